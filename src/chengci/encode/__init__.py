@@ -1,0 +1,1 @@
+"""Text becomes arrays of integers, one for each unit."""

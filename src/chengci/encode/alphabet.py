@@ -1,0 +1,61 @@
+"""One numbering of the symbols of a whole corpus: the two boundaries, then marks, then units."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from chengci.encode import characters
+from chengci.encode.characters import CODE_POINTS, DIGIT, HAN, JOINER, KANA, LETTER, SPACE
+from chengci.encode.units import encode, id_type
+from chengci.run.kernel import Array
+
+#: The ids of a line end and of white space are their kinds. Everything below this id is a boundary.
+FIRST_MARK = 2
+
+
+class Alphabet:
+    def __init__(self, points: Array, runs: Iterable[str], mixed: bool) -> None:
+        """`points` are the corpus's distinct code points, in order."""
+        kinds = characters.kinds()[points]
+        is_unit = (kinds == HAN) | ((kinds == KANA) & mixed)
+        marks = points[~is_unit & (kinds > SPACE)]
+        singles = np.concatenate([[ord("\n"), ord(" ")], marks, points[is_unit]]).astype(np.uint32)
+        self.mixed = mixed
+        self.first_unit = FIRST_MARK + len(marks)
+        self.first_run = len(singles)
+        self.spellings: list[str] = [*characters.from_points(singles), *sorted(runs)]
+        self._id_of_run = {run: id for id, run in enumerate(self.spellings[self.first_run :], self.first_run)}
+        # A symbol that the corpus lacks reads as white space, which no candidate contains.
+        self._id_of_point = np.full(CODE_POINTS, SPACE, np.uint32)
+        self._id_of_point[singles] = np.arange(len(singles))
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def renumbering(self, symbols: Array, runs: list[str]) -> Array:
+        """The corpus's id for each symbol of one block."""
+        ids = np.empty(len(symbols), id_type(len(self)))
+        is_run = symbols >= CODE_POINTS
+        ids[~is_run] = self._id_of_point[symbols[~is_run]]
+        ids[is_run] = [self._id_of_run.get(run, SPACE) for run in runs]
+        return ids
+
+    def encode_lines(self, lines: Iterable[str]) -> Array:
+        """Ids for other text, with a line end after each line."""
+        block = encode("".join(f"{line}\n" for line in lines), self.mixed)
+        ids: Array = self.renumbering(block.symbols, block.runs)[block.ids]
+        return ids
+
+    def decode(self, ids: Array) -> str:
+        return "".join([self.spellings[id] for id in ids.tolist()])
+
+    @cached_property
+    def kinds(self) -> Array:
+        """The kind of each symbol; a run is a JOINER, a DIGIT run, or a LETTER run if it has any letter."""
+        singles = characters.kinds()[characters.to_points("".join(self.spellings[: self.first_run]))]
+        runs = self.spellings[self.first_run :]
+        run_kinds = [DIGIT if run.isdigit() else LETTER if run[0].isalnum() else JOINER for run in runs]
+        return np.concatenate([singles, np.array(run_kinds, np.uint8)])
+
+

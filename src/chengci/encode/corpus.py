@@ -1,0 +1,176 @@
+"""A corpus as a list of encoded shards, which lie in memory or in the spill folder."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from chengci.encode.alphabet import Alphabet
+from chengci.encode.characters import CODE_POINTS, HAN, KANA, LINE
+from chengci.encode.units import encode
+from chengci.errors import ChengciError
+from chengci.progress import report_progress
+from chengci.read import posts
+from chengci.read.chunks import Chunk, plan_tasks, read_chunks
+from chengci.read.columns import Request
+from chengci.read.notes import Notes
+from chengci.read.sources import Source
+from chengci.run.kernel import Array
+from chengci.run.runner import Runner
+from chengci.run.store import Store, Stored
+
+
+@dataclass(frozen=True)
+class Shard:
+    #: Ids in the shard's own numbering, and the corpus's id for each of those.
+    stored: Stored
+    renumbering: Array
+    size: int
+    #: Its rows of the corpus's labels.
+    rows: slice
+    #: Whether each line is a copy of an earlier one, in bits. None if none is.
+    copies: Array | None
+
+    def load(self, with_copies: bool = False) -> Array:
+        ids: Array = self.renumbering.take(self.stored.load())
+        if self.copies is None or with_copies:
+            return ids
+        lengths = np.diff(np.flatnonzero(ids == LINE), prepend=-1)
+        return ids[np.repeat(np.unpackbits(self.copies, count=len(lengths)) == 0, lengths)]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Consecutive shards, with those on either side, since a very long line goes on across shards."""
+
+    before: Sequence[Shard]
+    shards: Sequence[Shard]
+    after: Sequence[Shard]
+
+    def load(self, margin: int) -> Array:
+        """The ids, with one id of context before them and `margin` after."""
+        ids = np.full(1 + sum(shard.size for shard in self.shards) + margin, LINE, self.shards[0].renumbering.dtype)
+        end = 1
+        for shard in self.shards:
+            own = shard.load()
+            ids[end : end + len(own)] = own
+            end += len(own)
+        for shard in self.before:
+            ids[0] = shard.load(with_copies=True)[-1]
+        if ids[end - 1] != LINE:
+            following = np.concatenate([shard.load()[:margin] for shard in self.after])[:margin]
+            ids[end : end + len(following)] = following
+        return ids[: end + margin]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    alphabet: Alphabet
+    shards: list[Shard]
+    #: The time and groups of each line, if they were asked for, and a `digest` that copies share.
+    labels: pl.DataFrame
+    #: Units, without those of copies.
+    unit_count: int
+    names: list[str]
+
+    @property
+    def size(self) -> int:
+        return sum(shard.size for shard in self.shards)
+
+    def stretch(self, run: Sequence[int]) -> Stretch:
+        start, stop = run[0], run[-1] + 1
+        return Stretch(self.shards[max(0, start - 1) : start], self.shards[start:stop], self.shards[stop : stop + 2])
+
+
+@dataclass(frozen=True)
+class _Block:
+    """A shard before the corpus's alphabet is known."""
+
+    stored: Stored
+    symbols: Array
+    #: Joined by spaces, which takes far less memory than a list.
+    runs: str
+    #: Ids and units.
+    size: int
+    unit_count: int
+    labels: pl.DataFrame | None
+    names: list[str]
+    notes: Notes
+
+
+def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes) -> Corpus:
+    blocks = list(_read_blocks(sources, request, mixed, runner, notes))
+    seen = np.zeros(CODE_POINTS, bool)
+    runs: set[str] = set()
+    for block in blocks:
+        notes.add(block.notes)
+        seen[block.symbols[block.symbols < CODE_POINTS]] = True
+        runs.update(block.runs.split())
+    alphabet = Alphabet(np.flatnonzero(seen), runs, mixed)
+    names = list(dict.fromkeys(name for block in blocks for name in block.names))
+
+    frames = [block.labels for block in blocks if block.labels is not None]
+    labels = pl.concat(frames) if frames else pl.DataFrame(schema={"digest": pl.UInt64})
+    is_copy = (~labels["digest"].is_first_distinct() & labels["digest"].is_not_null()).to_numpy()
+    notes.count(int(is_copy.sum()), "copied post", "counted once (--no-dedupe counts all)", level=logging.INFO)
+    notes.say()
+    if not np.isin(alphabet.kinds, [HAN, KANA] if mixed else [HAN]).any():
+        subject = f"{names[0]} has" if len(names) == 1 else "the input has"
+        raise ChengciError(f"{subject} no Chinese text" if len(alphabet) > 2 else "the input is empty")
+
+    shards, unit_count, start = [], 0, 0
+    for block in blocks:
+        rows = slice(start, start := start + (0 if block.labels is None else block.labels.height))
+        copies = np.packbits(is_copy[rows]) if is_copy[rows].any() else None
+        shard = Shard(block.stored, alphabet.renumbering(block.symbols, block.runs.split()), block.size, rows, copies)
+        unit_count += block.unit_count if copies is None else 0
+        shards += [shard] if block.size else []
+    with_copies = [shard for shard in shards if shard.copies is not None]
+    count_units = partial(_count_units, first_unit=alphabet.first_unit)
+    unit_count += sum(runner.map(count_units, with_copies, "Finding copies"))
+    return Corpus(alphabet, shards, labels if request.by or request.time != "no" else labels.clear(), unit_count, names)
+
+
+def _count_units(shard: Shard, first_unit: int) -> int:
+    return int(np.count_nonzero(shard.load() >= first_unit))
+
+
+def _read_blocks(
+    sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes
+) -> Iterator[_Block]:
+    tasks = plan_tasks(sources, request)
+    if isinstance(sources, Sequence):
+        tasks = list(tasks)  # type: ignore[assignment]
+    if runner.cluster:
+        read_task = partial(_read_task, request=request, mixed=mixed, store=runner.store)
+        for blocks, task_notes in runner.map(read_task, tasks, "Reading"):
+            notes.add(task_notes)
+            yield from blocks
+        return
+
+    # Decoding and parsing hold the GIL, so they stay on this thread while the others clean and encode.
+    def batches() -> Iterator[list[Chunk]]:
+        for done, task in enumerate(tasks):
+            report_progress("Reading", done / len(tasks) if isinstance(tasks, list) and len(tasks) > 1 else None)
+            yield from posts.gather(read_chunks(task, request, notes))
+
+    yield from runner.map_here(partial(_encode, request=request, mixed=mixed, store=runner.store), batches(), None)
+
+
+def _read_task(task: list[Source], request: Request, mixed: bool, store: Store) -> tuple[list[_Block], Notes]:
+    notes = Notes()
+    return [_encode(chunks, request, mixed, store) for chunks in posts.gather(read_chunks(task, request, notes))], notes
+
+
+def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> _Block:
+    notes = Notes()
+    batch = posts.prepare(chunks, request, notes)
+    block = encode(batch.text, mixed)
+    names = [chunk.name for chunk in chunks]
+    return _Block(
+        store.put(block.ids), block.symbols, " ".join(block.runs), len(block.ids), block.unit_count,
+        batch.labels, names, notes,
+    )  # fmt: skip

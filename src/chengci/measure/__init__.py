@@ -1,0 +1,1 @@
+"""Count, cohesion and both entropies of every candidate."""

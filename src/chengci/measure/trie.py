@@ -1,0 +1,122 @@
+"""A trie in flat arrays.
+
+Node `s` is the single symbol `s`. Every later node is its `parent` followed by its `last` symbol, and
+`edges` is a hash table whose rows are (parent, symbol, child). Node 0, a line end, stands for "none".
+"""
+
+import numpy as np
+
+from chengci.run.kernel import Array, kernel
+
+_MATCH_BLOCK = 2048
+
+
+def empty_edges(capacity: int) -> Array:
+    return np.zeros((2 * capacity + 16, 3), np.int32)
+
+
+def build_edges(parent: Array, last: Array) -> Array:
+    edges = empty_edges(int(np.count_nonzero(parent)))
+    _add_nodes(edges, parent, last)
+    return edges
+
+
+@kernel
+def _home(size: int, parent: int, symbol: int) -> np.uint64:
+    digest = ((np.int64(parent) * 0x9E3779B1 + symbol) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
+    return np.uint64(digest * size >> 32)
+
+
+@kernel
+def _slot(edges: Array, parent: int, symbol: int) -> np.uint64:
+    """The row of this edge, or the empty row where it would go."""
+    slot = _home(len(edges), parent, symbol)
+    while edges[slot, 2] != 0 and (edges[slot, 0] != parent or edges[slot, 1] != symbol):
+        slot = slot + np.uint64(1) if slot + np.uint64(1) < len(edges) else np.uint64(0)
+    return slot
+
+
+@kernel
+def _add_nodes(edges: Array, parent: Array, last: Array) -> None:
+    for node in range(len(parent)):
+        if parent[node]:
+            slot = _slot(edges, parent[node], last[node])
+            edges[slot, 0], edges[slot, 1], edges[slot, 2] = parent[node], last[node], node
+
+
+@kernel
+def add_lines(edges: Array, parent: Array, ids: Array, node_count: int, ends: Array) -> int:
+    """Add each line of `ids` to the trie and write its node to `ends`. Returns the new number of nodes."""
+    line = 0
+    node = np.int32(0)
+    for id in ids:
+        symbol = np.int32(id)
+        if symbol == 0:
+            ends[line] = node
+            line += 1
+        if symbol == 0 or node == 0:
+            node = symbol
+            continue
+        slot = _slot(edges, node, symbol)
+        if edges[slot, 2] == 0:
+            edges[slot, 0], edges[slot, 1], edges[slot, 2] = node, symbol, node_count
+            parent[node_count] = node
+            node_count += 1
+        node = edges[slot, 2]
+    return node_count
+
+
+@kernel
+def link_suffixes(edges: Array, parent: Array, last: Array, suffix: Array, nodes: Array) -> None:
+    """Set the node of each string without its first symbol. The parents' links must be set already."""
+    for node in nodes:
+        shorter = suffix[parent[node]]
+        suffix[node] = edges[_slot(edges, shorter, last[node]), 2] if shorter else last[node]
+
+
+@kernel
+def longest_matches(edges: Array, ids: Array, first_unit: int) -> tuple[Array, Array]:
+    """The deepest node that starts at each position, and its length.
+
+    All the matches in a block grow one symbol at a time. Their lookups are independent and free of
+    branches, so the processor overlaps the cache misses.
+    """
+    size = len(ids)
+    nodes, lengths = np.empty(size, np.int32), np.ones(size, np.uint8)
+    room = min(size, _MATCH_BLOCK) + 1
+    growing, slots, unsure = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.uint32)
+    one = np.uint64(1)
+    for block in range(0, size, _MATCH_BLOCK):
+        active = np.uint64(0)
+        for start in range(np.uint64(block), np.uint64(min(size, block + _MATCH_BLOCK))):
+            nodes[start] = ids[start]
+            growing[active] = start
+            active += np.uint64(ids[start] >= first_unit)
+        length = one
+        while active and length < 255:
+            while active and growing[active - one] + length >= size:
+                active -= one
+            probing = np.uint64(0)
+            for index in range(active):
+                start = growing[index]
+                following = np.int32(ids[start + length])
+                slots[probing], unsure[probing] = _home(len(edges), nodes[start], following), start
+                probing += np.uint64(following >= first_unit)
+            while probing:
+                collided = np.uint64(0)
+                for index in range(probing):
+                    start, slot = unsure[index], slots[index]
+                    child, node = edges[slot, 2], nodes[start]
+                    is_hit = (edges[slot, 0] == node) & (edges[slot, 1] == ids[start + length])
+                    nodes[start] = node + (child - node) * is_hit
+                    lengths[start] += is_hit
+                    slots[collided], unsure[collided] = (slot + 1) * (slot + 1 < len(edges)), start
+                    collided += np.uint64((child != 0) & (not is_hit))
+                probing = collided
+            grown = np.uint64(0)
+            for index in range(active):
+                growing[grown] = growing[index]
+                grown += np.uint64(lengths[growing[index]] > length)
+            active = grown
+            length += one
+    return nodes, lengths

@@ -1,0 +1,77 @@
+"""Running text: rejoin hard-wrapped lines, and cut it into blocks where no word is harmed."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import regex
+
+#: Characters in a block. It is fixed, so that no result depends on memory or workers.
+BLOCK = 2**19
+_SAMPLE = 2**16
+_NARROWEST, _WIDEST = 10, 200
+#: A wrapped line may fall this far short, since wide letters and closing marks move the break.
+_FULL = 0.85
+_SENTENCE_MARKS = "。！？!?．"
+_CLOSERS = _SENTENCE_MARKS + '：:…”’」』）)"'
+#: In order of preference: after a line, after a mark that ends every token, or between two ideographs.
+_LAST_CUTS = [regex.compile(f"(?r){cut}") for cut in (r"\n", r"[\s，。！？、；]", r"\p{Han}(?=\p{Han})")]
+
+
+def wrap_width(sample: str, forced: bool = False) -> int | None:
+    """The width at which prose was wrapped, or None if line ends mean something, as in a list of titles."""
+    lines = [line for line in map(str.strip, sample[:_SAMPLE].split("\n")) if line]
+    if not lines:
+        return None
+    width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    full = [line for line in lines if _is_full(line, width)]
+    is_evident = (
+        _NARROWEST <= width <= _WIDEST
+        and len(full) >= max(5, 0.35 * len(lines))
+        and sum(line[-1] not in _CLOSERS for line in full) >= 0.55 * len(full)
+        and sum(any(mark in line[:-1] for mark in _SENTENCE_MARKS) for line in full) >= 0.15 * len(full)
+    )
+    return width if is_evident or forced else None
+
+
+def _is_full(line: str, width: int) -> bool:
+    return _FULL * width <= len(line) <= 1.5 * width
+
+
+def unwrap(blocks: Iterable[str], width: int) -> Iterator[str]:
+    """Join each full line to the next. A sentence that is cut short goes on past blank lines and indents.
+
+    >>> "".join(unwrap(["他姓孙，名悟\\n\\n  空。\\n完\\n"], 6))
+    '他姓孙，名悟空。\\n完\\n'
+    """
+    last = ""  # The last character of a full line that waits for its next.
+    for block in cut_blocks(blocks):
+        pieces = []
+        for line in block.splitlines():
+            text = line.strip()
+            if last and last in _CLOSERS and (not text or line[0].isspace()):
+                pieces.append("\n")
+            elif last and not text:
+                continue
+            elif last and re.fullmatch("[A-Za-z]{2}", last + text[0]):
+                pieces.append(" ")
+            last = text[-1] if _is_full(text, width) else ""
+            pieces.append(text if last else text + "\n")
+        yield "".join(pieces)
+    if last:
+        yield "\n"
+
+
+def cut_blocks(texts: Iterable[str]) -> Iterator[str]:
+    """The same text in blocks of about BLOCK characters, with a line end at the very end."""
+    pending = ""
+    for text in texts:
+        pending += text
+        start = 0
+        while len(pending) - start > BLOCK:
+            found = (cut.search(pending, start + BLOCK // 2, start + BLOCK) for cut in _LAST_CUTS)
+            stop = next((match.end() for match in found if match), start + BLOCK)
+            yield pending[start:stop]
+            start = stop
+        pending = pending[start:]
+    if pending:
+        yield pending if pending.endswith("\n") else pending + "\n"

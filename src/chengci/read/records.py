@@ -1,0 +1,94 @@
+"""JSON and JSON Lines, as flat records."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from chengci.errors import ChengciError
+
+#: One record, or one object that wraps all the records, is held in memory whole.
+MOST_VALUE_CHARACTERS = 2**30
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|```\w*|(?:#|//)[^\n]*\n)*")
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+Record = dict[str, Any]
+
+
+def starts_like_json(text: str) -> bool:
+    return re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', text) is not None
+
+
+def read_records(blocks: Iterable[str], name: str) -> Iterator[list[Record]]:
+    """Records from one value a line, an array, or an object that wraps an array."""
+    batches = filter(None, _read_values(blocks, name))
+    first, second = next(batches, []), next(batches, [])
+    try:
+        if len(first) == 1 and not second:
+            first = _unwrap(first[0])
+        for values in chain([first, second], batches):
+            yield [_flatten(value) if isinstance(value, dict) else {"text": value} for value in values]
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def _too_deep(name: str) -> ChengciError:
+    return ChengciError(f"{name} is nested hundreds of levels deep, which no table is")
+
+
+def _read_values(blocks: Iterable[str], name: str) -> Iterator[list[Any]]:
+    pending: list[str] = []
+    waiting = parsed_at = lines_before = 0
+    for block in chain(blocks, [""]):
+        pending.append(block)
+        waiting += len(block)
+        if waiting > MOST_VALUE_CHARACTERS:
+            raise ChengciError(f"{name} has one JSON value of over a billion characters: save it as JSON Lines")
+        # An unfinished value is parsed again only when it has doubled, which keeps the time linear.
+        if block and waiting < 2 * parsed_at:
+            continue
+        text, values, position = "".join(pending), [], 0
+        try:
+            while (start := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+                value, position = _DECODER.raw_decode(text, start)
+                values.append(value)
+        except json.JSONDecodeError as error:
+            may_go_on = error.msg.startswith("Unterminated") or "\n" not in text[error.pos :]
+            if not (block and may_go_on):
+                raise ChengciError(f"{name}, line {lines_before + error.lineno}: not JSON ({error.msg})") from None
+        except RecursionError:
+            raise _too_deep(name) from None
+        lines_before += text.count("\n", 0, position)
+        pending = [text[position:]]
+        waiting = parsed_at = len(pending[0])
+        yield values
+
+
+def _unwrap(value: Any) -> list[Any]:
+    """The records in a file's only value."""
+    if not isinstance(value, dict):
+        return [value]
+    inner = list(value.values())
+    if inner and all(isinstance(column, dict) and "0" in column for column in inner):  # As pandas writes.
+        return [{key: column.get(row) for key, column in value.items()} for row in inner[0]]
+    if len(inner) > 1 and all(isinstance(column, list) and len(column) == len(inner[0]) for column in inner):
+        return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
+    if len(inner) > 1 and all(isinstance(record, dict) and record.keys() == inner[0].keys() for record in inner):
+        return inner
+    lists = [item if isinstance(item, list) else _unwrap(item) for item in inner if isinstance(item, list | dict)]
+    longest = max(lists, key=lambda items: len(str(items[:1000])), default=[])
+    own_text = sum(len(item) for item in inner if isinstance(item, str))
+    return longest if len(str(longest[:1000])) > 2 * own_text and longest else [value]
+
+
+def _flatten(record: Record) -> Record:
+    if dict not in map(type, record.values()):
+        return record
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": item for inner, item in _flatten(value).items()}
+        else:
+            flat[key] = value
+    return flat

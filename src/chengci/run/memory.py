@@ -1,0 +1,29 @@
+"""How much memory a run may use."""
+
+from pathlib import Path
+
+import psutil
+
+#: Python, Numba and polars, before any text is read.
+BASE_BYTES = 200 * 2**20
+_SHARE_OF_FREE = 0.6
+_CGROUP_ROOT = Path("/sys/fs/cgroup")
+
+
+def default_budget() -> int:
+    """A share of the memory that is free, or of the container's limit if that is lower."""
+    free = min([psutil.virtual_memory().available, *container_limits()])
+    return int(free * _SHARE_OF_FREE)
+
+
+def container_limits(root: Path = _CGROUP_ROOT, membership: Path = Path("/proc/self/cgroup")) -> list[int]:
+    """The limits of this process's control groups and of their ancestors, in cgroup v1 and v2."""
+    if not membership.exists():
+        return []
+    files = []
+    for line in membership.read_text().splitlines():
+        group = Path(line.split(":", 2)[2].lstrip("/"))
+        for folder in (group, *group.parents):
+            files += [root / folder / "memory.max", root / "memory" / folder / "memory.limit_in_bytes"]
+    limits = [file.read_text().strip() for file in files if file.exists()]
+    return [int(limit) for limit in limits if limit.isdigit()]

@@ -1,0 +1,134 @@
+"""Run a function over shards or partitions, on threads or on a cluster."""
+
+import errno
+import os
+import shutil
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+from chengci.errors import ChengciError
+from chengci.options import RunOptions
+from chengci.progress import report_progress
+from chengci.run.cluster import Cluster, connect
+from chengci.run.kernel import Array
+from chengci.run.memory import BASE_BYTES, default_budget
+from chengci.run.store import Store, Stored
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_LEAST_WORKING_BYTES = 64 * 2**20
+_THREAD_BYTES = 48 * 2**20
+
+
+@dataclass(frozen=True)
+class Runner:
+    threads: Executor
+    thread_count: int
+    cluster: Cluster | None
+    store: Store
+    #: The budget, less what the process needs before it reads any text.
+    working_bytes: int
+
+    @property
+    def workers(self) -> int:
+        return self.cluster.thread_count if self.cluster else self.thread_count
+
+    def map(self, function: Callable[[T], R], items: Iterable[T], stage: str) -> Iterator[R]:
+        """Results in order, from the cluster if there is one."""
+        if not self.cluster:
+            return self.map_here(function, items, stage)
+        cluster = self.cluster
+        return _in_order(cluster.executor, cluster.result, 4 * self.workers, function, items, stage)
+
+    def map_here(self, function: Callable[[T], R], items: Iterable[T], stage: str | None) -> Iterator[R]:
+        """Results in order, from this process's threads."""
+        return _in_order(self.threads, Future.result, self.thread_count + 1, function, items, stage)
+
+    def share(self, array: Array) -> Stored:
+        """Make an array readable by every worker."""
+        return self.store.put(array) if self.cluster else Stored(array)
+
+    def split(self, items: Sequence[T], per_worker: int, at_least: int = 1) -> list[Sequence[T]]:
+        """Consecutive runs of items, the same number of runs for each worker."""
+        runs = self.workers * max(per_worker, -(-at_least // self.workers))
+        runs = max(1, min(len(items), runs))
+        return [items[start:stop] for start, stop in pairwise(len(items) * i // runs for i in range(runs + 1))]
+
+
+def _in_order(
+    executor: Executor,
+    result: Callable[[Future[R]], R],
+    ahead: int,
+    function: Callable[[T], R],
+    items: Iterable[T],
+    stage: str | None,
+) -> Iterator[R]:
+    """`Executor.map` that runs only a few tasks ahead, so that results cannot pile up."""
+    pending: deque[Future[R]] = deque()
+    done = 0
+
+    def oldest() -> R:
+        nonlocal done
+        if stage:
+            report_progress(stage, done / len(items) if isinstance(items, Sized) else None)
+        done += 1
+        value = result(pending[0])
+        pending.popleft()
+        return value
+
+    try:
+        for item in items:
+            pending.append(executor.submit(function, item))
+            if len(pending) > ahead:
+                yield oldest()
+        while pending:
+            yield oldest()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+@contextmanager
+def start(options: RunOptions) -> Iterator[Runner]:
+    """A runner whose threads, connection and spill files are gone when the block ends."""
+    working_bytes = max(_LEAST_WORKING_BYTES, (options["memory"] or default_budget()) - BASE_BYTES)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    thread_count = options["workers"] or max(1, min(cores, working_bytes // _THREAD_BYTES))
+    with ExitStack() as stack:
+        try:
+            folder = Path(tempfile.mkdtemp(prefix="chengci-", dir=options["spill_dir"])).resolve()
+        except OSError as error:
+            raise ChengciError(f"cannot make a spill folder ({error}); set --spill-dir") from error
+        stack.callback(_remove, folder)
+        cluster = stack.enter_context(connect(options["scheduler"], folder)) if options["scheduler"] else None
+        threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
+        stack.callback(threads.shutdown, cancel_futures=True)
+        store = Store(folder, 0 if cluster else working_bytes // 8)
+        # Running tasks must stop writing before the threads can be joined.
+        stack.callback(_remove, folder)
+        try:
+            yield Runner(threads, thread_count, cluster, store, working_bytes)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise ChengciError(
+                f"no room for spill files in {folder.parent}: free some space or set --spill-dir"
+            ) from error
+
+
+def _remove(folder: Path) -> None:
+    """Rename first: a task that is still running then fails instead of adding a file."""
+    doomed = folder.with_name(folder.name + "-removed")
+    try:
+        folder.rename(doomed)
+    except OSError:
+        doomed = folder
+    shutil.rmtree(doomed, ignore_errors=True)

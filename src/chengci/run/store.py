@@ -1,0 +1,47 @@
+"""Arrays that wait between stages: in memory while they fit, in the spill folder after that."""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from chengci.run.kernel import Array
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An array, or the file that holds it."""
+
+    place: Array | Path
+
+    def load(self) -> Array:
+        return np.load(self.place) if isinstance(self.place, Path) else self.place
+
+    def view(self) -> Array:
+        """Like `load`, but processes on one machine share the pages."""
+        if isinstance(self.place, Path):
+            return np.asarray(np.load(self.place, mmap_mode="c"))
+        return self.place
+
+
+@dataclass
+class Store:
+    folder: Path
+    #: Bytes that may still stay in memory. Threads race for it, which costs at most an array each.
+    allowance: int
+
+    def put(self, array: Array) -> Stored:
+        if array.nbytes < self.allowance:
+            self.allowance -= array.nbytes
+            return Stored(array)
+        path = self.new_file()
+        with path.open("wb") as file:
+            # np.save would report a full disk without its error number.
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+            file.write(array.data)
+        return Stored(path)
+
+    def new_file(self) -> Path:
+        """A name of its own for every attempt, so that a retried task cannot meet half a file."""
+        return self.folder / uuid.uuid4().hex
