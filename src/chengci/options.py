@@ -22,6 +22,8 @@ WordLists: TypeAlias = Path | Iterable[str | Path]
 Columns: TypeAlias = str | int | Iterable[str | int]
 MAX_LENGTH = 32
 LEAST_MEMORY = 2**20
+TABLE_FORMATS = ("tsv", "csv", "xlsx", "jsonl", "parquet")
+DICTIONARY_FORMATS = ("jieba", "ik", "hanlp", "pkuseg", "ltp", "rime", "hf")
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,6 @@ def _moment(value: Any, *, end: bool = False) -> datetime:
     return moment + timedelta(days=1, microseconds=-1) if end and len(text) <= 10 else moment
 
 
-def _edges(value: Any) -> tuple[float, ...]:
-    edges = re.split("[,，]", value) if isinstance(value, str) else value
-    return tuple(sorted({_within(float(edge), -1e300, 1e300) for edge in edges}))
-
-
 def _pair(value: Any) -> tuple[str, str]:
     first, second = dict.fromkeys(map(str, _several(value)))
     return first, second
@@ -108,6 +105,7 @@ def _encoding(value: Any) -> str:
 SWITCH = Kind("", "True or False", lambda value: {True: True, False: False}[value])
 PAIR = Kind("A B", "two different groups", _pair)
 FILES = Kind("FILE", "a Path, or a list of words and Paths", _several, repeats=True)
+_FILE = Kind("FILE", "a file name", Path)
 _NUMBER = Kind("X", "a number", lambda value: _within(float(value), -math.inf, math.inf))
 _SHARE = Kind("P", "a number from 0 to 1", lambda value: _within(float(value), 0, 1))
 _COLUMNS = Kind("COLUMN", "column names or positions", _several, repeats=True)
@@ -181,14 +179,32 @@ class LearnOptions(RunOptions, ReadOptions, ThresholdOptions, MethodOptions, tot
     """What every command needs in order to learn a lexicon."""
 
 
-class DiscoverOptions(RunOptions, ReadOptions, FilterOptions, MethodOptions, total=False):
-    pass
+class OutputOptions(TypedDict, total=False):
+    output: Annotated[Path | str | None, Option(_FILE, "Write to this file, in the format of its suffix.")]
 
 
-class SegmentOptions(LearnOptions, total=False):
+class ResultOptions(OutputOptions, total=False):
+    plot: Annotated[Path | str | None, Option(_FILE, "Also draw a chart, as .png, .svg or .html.")]
+
+
+class DiscoverOptions(RunOptions, ReadOptions, FilterOptions, MethodOptions, ResultOptions, total=False):
+    format: Annotated[
+        str | None, Option(_one_of(*TABLE_FORMATS, *DICTIONARY_FORMATS), "A table, or a tool's dictionary.")
+    ]
+
+
+class ExportOptions(OutputOptions, total=False):
+    format: Annotated[str, Option(_one_of(*DICTIONARY_FORMATS), "The tool that will load the dictionary.")]
+
+
+class LexiconOptions(LearnOptions, total=False):
     lexicon: Annotated[
         Any, Option(Kind("FILE", "a file", lambda value: value), "Use this lexicon instead of learning one.")
     ]
+
+
+class SegmentOptions(LexiconOptions, OutputOptions, total=False):
+    pass
 
 
 class TimeOptions(TypedDict, total=False):
@@ -215,24 +231,20 @@ class TimeOptions(TypedDict, total=False):
     ]
 
 
-class ContrastOptions(TimeOptions, SegmentOptions, total=False):
+class ContrastOptions(TimeOptions, LexiconOptions, total=False):
     by: Annotated[
         Columns,
         Option(
             _COLUMNS,
-            "Group by a column, by COLUMN:decade of birth, or by hour, weekday or file.",
+            "Group by COLUMN, by bins as in age:18,30,45, by COLUMN:decade of birth, or by hour, weekday or file.",
             (),
         ),
-    ]
-    bins: Annotated[
-        str | Iterable[float] | None,
-        Option(Kind("EDGES", "numbers such as 18,30,45", _edges), "Cut numeric --by columns, as in 18,30,45."),
     ]
     top: Annotated[int | None, Option(_whole(1), "Keep the first N rows of each period or group.")]
     fdr: Annotated[float, Option(_SHARE, "The share of false discoveries to allow.", 0.05)]
 
 
-class TrendsOptions(ContrastOptions, total=False):
+class PeriodOptions(ContrastOptions, total=False):
     every: Annotated[
         str | None,
         Option(
@@ -243,18 +255,18 @@ class TrendsOptions(ContrastOptions, total=False):
     baseline: Annotated[int, Option(_whole(1, 100_000), "How many earlier periods to compare with.", 28)]
 
 
-class SeriesOptions(TrendsOptions, total=False):
+class TrendsOptions(PeriodOptions, ResultOptions, total=False):
     word: Annotated[
         str | Iterable[str],
         Option(Kind("WORD", "words", _several, repeats=True), "Give this word's time series instead.", ()),
     ]
 
 
-class GroupsOptions(ContrastOptions, total=False):
+class GroupsOptions(ContrastOptions, ResultOptions, total=False):
     compare: Annotated[tuple[str, str] | None, Option(PAIR, "Compare these two groups with each other.")]
 
 
-class ReportOptions(TrendsOptions, GroupsOptions, total=False):
+class ReportOptions(PeriodOptions, OutputOptions, total=False):
     lang: Annotated[Literal["zh", "en"], Option(_one_of("zh", "en"), "The page's language.", "zh")]
 
 

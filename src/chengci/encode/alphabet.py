@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from chengci.encode import characters
 from chengci.encode.characters import CODE_POINTS, DIGIT, HAN, JOINER, KANA, LETTER, SPACE
 from chengci.encode.units import encode, id_type
-from chengci.run.kernel import Array
+from chengci.run.kernel import Array, kernel
 
 #: The ids of a line end and of white space are their kinds. Everything below this id is a boundary.
 FIRST_MARK = 2
@@ -27,8 +28,13 @@ class Alphabet:
         self.spellings: list[str] = [*characters.from_points(singles), *sorted(runs)]
         self._id_of_run = {run: id for id, run in enumerate(self.spellings[self.first_run :], self.first_run)}
         # A symbol that the corpus lacks reads as white space, which no candidate contains.
-        self._id_of_point = np.full(CODE_POINTS, SPACE, np.uint32)
-        self._id_of_point[singles] = np.arange(len(singles))
+        self.id_of_point = np.full(CODE_POINTS, SPACE, np.uint32)
+        self.id_of_point[singles] = np.arange(len(singles))
+
+    @classmethod
+    def of(cls, lines: Iterable[str], mixed: bool) -> "Alphabet":
+        block = encode("\n".join(lines), mixed)
+        return cls(np.unique(block.symbols[block.symbols < CODE_POINTS]), set(block.runs), mixed)
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -37,18 +43,27 @@ class Alphabet:
         """The corpus's id for each symbol of one block."""
         ids = np.empty(len(symbols), id_type(len(self)))
         is_run = symbols >= CODE_POINTS
-        ids[~is_run] = self._id_of_point[symbols[~is_run]]
+        ids[~is_run] = self.id_of_point[symbols[~is_run]]
         ids[is_run] = [self._id_of_run.get(run, SPACE) for run in runs]
         return ids
 
     def encode_lines(self, lines: Iterable[str]) -> Array:
         """Ids for other text, with a line end after each line."""
-        block = encode("".join(f"{line}\n" for line in lines), self.mixed)
+        block = encode("\n".join([*lines, ""]), self.mixed)
         ids: Array = self.renumbering(block.symbols, block.runs)[block.ids]
         return ids
 
-    def decode(self, ids: Array) -> str:
-        return "".join([self.spellings[id] for id in ids.tolist()])
+    def decode_lines(self, ids: Array) -> pl.Series:
+        """The reverse of `encode_lines`."""
+        if not len(ids):
+            return pl.Series("word", [], pl.String)
+        return pl.read_lines(_spell(ids, *self._utf8).tobytes(), name="word").to_series()
+
+    @cached_property
+    def _utf8(self) -> tuple[Array, Array]:
+        """All the spellings, each followed by a NUL, and where each starts."""
+        letters = np.frombuffer("\0".join([*self.spellings, ""]).encode(), np.uint8)
+        return letters, np.concatenate([[0], np.flatnonzero(letters == 0) + 1])
 
     @cached_property
     def kinds(self) -> Array:
@@ -59,3 +74,17 @@ class Alphabet:
         return np.concatenate([singles, np.array(run_kinds, np.uint8)])
 
 
+
+
+@kernel
+def _spell(ids: Array, letters: Array, starts: Array) -> Array:
+    end = 0
+    for id in ids:
+        end += starts[id + 1] - starts[id] - 1
+    text = np.empty(end, np.uint8)
+    end = 0
+    for id in ids:
+        for letter in range(starts[id], starts[id + 1] - 1):
+            text[end] = letters[letter]
+            end += 1
+    return text

@@ -9,9 +9,12 @@ from chengci.run.kernel import Array
 
 CODE_POINTS = 0x110000
 # The order matters: kernels test ranges of kinds.
-LINE, SPACE, MARK, ATTACHED, JOINER, HAN, KANA, LETTER, DIGIT = range(9)
+LINE, SPACE, MARK, ATTACHED, FOREIGN, JOINER, HAN, KANA, LETTER, DIGIT = range(10)
 
+# A later pattern overrides an earlier one.
 _PATTERNS = {
+    # Letters of other scripts are marks to discovery, but segmentation keeps their words whole.
+    FOREIGN: r"\p{L}",
     # Accents, variation selectors and skin tones belong to the character before them.
     ATTACHED: r"[\p{M}\p{Emoji_Modifier}]",
     # U+FFFD stands for damaged bytes, and Cf holds zero-width spaces and byte order marks.

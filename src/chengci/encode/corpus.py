@@ -1,7 +1,7 @@
 """A corpus as a list of encoded shards, which lie in memory or in the spill folder."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,11 +12,11 @@ from chengci.encode.alphabet import Alphabet
 from chengci.encode.characters import CODE_POINTS, HAN, KANA, LINE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
-from chengci.progress import report_progress
 from chengci.read import posts
-from chengci.read.chunks import Chunk, plan_tasks, read_chunks
+from chengci.read.chunks import Chunk
 from chengci.read.columns import Request
 from chengci.read.notes import Notes
+from chengci.read.parallel import map_chunks
 from chengci.read.sources import Source
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
@@ -102,7 +102,8 @@ class _Block:
 
 
 def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes) -> Corpus:
-    blocks = list(_read_blocks(sources, request, mixed, runner, notes))
+    encode_chunks = partial(_encode, request=request, mixed=mixed, store=runner.store)
+    blocks = list(map_chunks(encode_chunks, sources, request, runner, notes, "Reading"))
     seen = np.zeros(CODE_POINTS, bool)
     runs: set[str] = set()
     for block in blocks:
@@ -136,33 +137,6 @@ def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runne
 
 def _count_units(shard: Shard, first_unit: int) -> int:
     return int(np.count_nonzero(shard.load() >= first_unit))
-
-
-def _read_blocks(
-    sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes
-) -> Iterator[_Block]:
-    tasks = plan_tasks(sources, request)
-    if isinstance(sources, Sequence):
-        tasks = list(tasks)  # type: ignore[assignment]
-    if runner.cluster:
-        read_task = partial(_read_task, request=request, mixed=mixed, store=runner.store)
-        for blocks, task_notes in runner.map(read_task, tasks, "Reading"):
-            notes.add(task_notes)
-            yield from blocks
-        return
-
-    # Decoding and parsing hold the GIL, so they stay on this thread while the others clean and encode.
-    def batches() -> Iterator[list[Chunk]]:
-        for done, task in enumerate(tasks):
-            report_progress("Reading", done / len(tasks) if isinstance(tasks, list) and len(tasks) > 1 else None)
-            yield from posts.gather(read_chunks(task, request, notes))
-
-    yield from runner.map_here(partial(_encode, request=request, mixed=mixed, store=runner.store), batches(), None)
-
-
-def _read_task(task: list[Source], request: Request, mixed: bool, store: Store) -> tuple[list[_Block], Notes]:
-    notes = Notes()
-    return [_encode(chunks, request, mixed, store) for chunks in posts.gather(read_chunks(task, request, notes))], notes
 
 
 def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> _Block:

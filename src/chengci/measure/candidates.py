@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,6 @@ from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
 
 LEFT, RIGHT = 0, 1
-_SPELLED_AT_ONCE = 2**17
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,22 @@ class Candidates:
         freedom: Array = np.minimum(entropy[:, LEFT], entropy[:, RIGHT])
         return freedom
 
+    def first_units(self) -> Array:
+        first = self.last_unit.copy()
+        for size in range(2, int(self.length.max()) + 1):
+            nodes = np.flatnonzero(self.length == size)
+            first[nodes] = first[self.prefix[nodes]]
+        return first
+
+    def contains(self, nodes: Array, is_wanted: Array) -> Array:
+        """Whether each node has any of the symbols that `is_wanted` marks."""
+        found = np.zeros(len(nodes), bool)
+        if is_wanted.any():
+            while nodes.any():
+                found |= is_wanted[self.last_unit[nodes]]
+                nodes = self.prefix[nodes]
+        return found
+
     def find(self, words: Sequence[str]) -> Array:
         """The node of each word, or 0 where it is no candidate."""
         if not words:
@@ -51,39 +67,36 @@ class Candidates:
         ids = self.alphabet.encode_lines(words)
         ends = np.flatnonzero(ids == LINE)
         starts = np.concatenate([[0], ends[:-1] + 1])
-        edges = trie.build_edges(self.prefix, self.last_unit)
-        nodes, lengths = trie.longest_matches(edges, ids, self.alphabet.first_unit)
-        return np.where((lengths[starts] == ends - starts) & (self.length[nodes[starts]] > 0), nodes[starts], 0)
+        nodes, lengths = trie.longest_matches(self._edges, ids, self.alphabet.first_unit)
+        return np.where((lengths[starts] == ends - starts) & (self.count[nodes[starts]] > 0), nodes[starts], 0)
+
+    @cached_property
+    def _edges(self) -> Array:
+        return trie.build_edges(self.prefix, self.last_unit)
 
     def spell(self, nodes: Array) -> pl.Series:
-        letters = np.frombuffer("\n".join(self.alphabet.spellings[2:]).encode() + b"\n", np.uint8)
-        bounds = np.concatenate([[0, 0, 0], np.flatnonzero(letters == ord("\n")) + 1])
-        parts = [pl.Series("word", [], pl.String)]
-        for start in range(0, len(nodes), _SPELLED_AT_ONCE):
-            lines = _spell(nodes[start : start + _SPELLED_AT_ONCE], self.prefix, self.last_unit, letters, bounds)
-            parts.append(pl.read_lines(lines.tobytes(), name="word").to_series())
-        return pl.concat(parts)
+        lines = _lines(nodes.astype(np.int32), self.prefix, self.last_unit, self.length)
+        return self.alphabet.decode_lines(lines)
+
+
+def cohesion_of(count: Array, left_count: Array, right_count: Array, total: int) -> Array:
+    """Pointwise mutual information of a split, in bits: log2(count · N / (left · right))."""
+    bits: Array = np.log2(count * float(total) / (left_count * right_count.astype(float)))
+    return bits
 
 
 @kernel
-def _spell(nodes: Array, prefix: Array, last_unit: Array, letters: Array, bounds: Array) -> Array:
-    """The words as lines of UTF-8, written from the end because links lead from the last unit to the first."""
-    end = len(nodes)
+def _lines(nodes: Array, prefix: Array, last_unit: Array, length: Array) -> Array:
+    end = 0
     for node in nodes:
-        while node:
-            end += bounds[last_unit[node] + 1] - bounds[last_unit[node]] - 1
-            node = prefix[node]
-    lines = np.empty(end, np.uint8)
-    for index in range(len(nodes) - 1, -1, -1):
-        node = nodes[index]
-        end -= 1
-        lines[end] = 10
-        while node:
-            for byte in range(bounds[last_unit[node] + 1] - 2, bounds[last_unit[node]] - 1, -1):
-                end -= 1
-                lines[end] = letters[byte]
-            node = prefix[node]
-    return lines
+        end += length[node] + 1
+    ids = np.zeros(end, np.uint32)
+    end = 0
+    for node in nodes:
+        start, end = end, end + length[node] + 1
+        for place in range(end - 2, start - 1, -1):
+            ids[place], node = last_unit[node], prefix[node]
+    return ids
 
 
 @kernel

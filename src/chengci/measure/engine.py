@@ -10,7 +10,7 @@ import numpy as np
 from chengci.encode.corpus import Corpus, Stretch
 from chengci.errors import ChengciError
 from chengci.measure import neighbours, trie, windows
-from chengci.measure.candidates import Candidates, weakest_splits
+from chengci.measure.candidates import Candidates, cohesion_of, weakest_splits
 from chengci.measure.neighbours import Found, Tallies
 from chengci.measure.windows import Indexed, Layout, Spilled
 from chengci.run.kernel import Array
@@ -49,10 +49,10 @@ def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> 
     def link(nodes: Array) -> None:
         trie.link_suffixes(edges, prefix, last_unit, suffix, nodes)
         left, right = weakest_splits(nodes, prefix, suffix, length, count)
-        cohesion[nodes] = np.log2(count[nodes] * float(total) / (count[left] * count[right].astype(float)))
+        cohesion[nodes] = cohesion_of(count[nodes], count[left], count[right], total)
 
     for size in range(2, int(length.max()) + 1):
-        nodes = np.flatnonzero(length == size)
+        nodes = np.flatnonzero(length == size).astype(np.int32)
         batches = [nodes[start : start + _LINKED_AT_ONCE] for start in range(0, len(nodes), _LINKED_AT_ONCE)]
         list(runner.map_here(link, batches, None))
     return Candidates(

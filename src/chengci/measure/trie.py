@@ -4,19 +4,38 @@ Node `s` is the single symbol `s`. Every later node is its `parent` followed by 
 `edges` is a hash table whose rows are (parent, symbol, child). Node 0, a line end, stands for "none".
 """
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
+from chengci.encode.alphabet import Alphabet
 from chengci.run.kernel import Array, kernel
 
 _MATCH_BLOCK = 2048
 
 
-def empty_edges(capacity: int) -> Array:
+class WordTrie(NamedTuple):
+    edges: Array
+    prefix: Array
+    #: The node of each word.
+    nodes: Array
+
+
+def from_words(words: Sequence[str], alphabet: Alphabet) -> WordTrie:
+    ids = alphabet.encode_lines(words)
+    inner = len(ids) - 2 * len(words) + words.count("")
+    edges, prefix = _empty_edges(inner), np.zeros(len(alphabet) + inner, np.int32)
+    nodes = np.zeros(len(words), np.int32)
+    return WordTrie(edges, prefix[: _add_lines(edges, prefix, ids, len(alphabet), nodes)], nodes)
+
+
+def _empty_edges(capacity: int) -> Array:
     return np.zeros((2 * capacity + 16, 3), np.int32)
 
 
 def build_edges(parent: Array, last: Array) -> Array:
-    edges = empty_edges(int(np.count_nonzero(parent)))
+    edges = _empty_edges(int(np.count_nonzero(parent)))
     _add_nodes(edges, parent, last)
     return edges
 
@@ -45,7 +64,7 @@ def _add_nodes(edges: Array, parent: Array, last: Array) -> None:
 
 
 @kernel
-def add_lines(edges: Array, parent: Array, ids: Array, node_count: int, ends: Array) -> int:
+def _add_lines(edges: Array, parent: Array, ids: Array, node_count: int, ends: Array) -> int:
     """Add each line of `ids` to the trie and write its node to `ends`. Returns the new number of nodes."""
     line = 0
     node = np.int32(0)

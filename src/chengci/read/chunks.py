@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 
 import polars as pl
 
@@ -173,4 +173,11 @@ def _prose(name: str, blocks: Iterator[str], request: Request, notes: Notes) -> 
 
 
 def _chunks(name: str, contents: Iterable[str | pl.DataFrame]) -> Iterator[Chunk]:
-    return (Chunk(name, content) for content in contents if len(content))
+    for content in contents:
+        if isinstance(content, str):
+            yield Chunk(name, content)
+            continue
+        # Rows may be whole articles, so frames too are cut by their characters.
+        block = content["text"].str.len_bytes().cast(pl.Int64).fill_null(0).cum_sum() // (3 * prose.BLOCK)
+        for start, stop in pairwise(accumulate(block.unique_counts(), initial=0)):
+            yield Chunk(name, content[start:stop])

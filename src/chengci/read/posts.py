@@ -1,7 +1,6 @@
 """Turn chunks into text to learn from: one line for each post, with its noise removed and its labels read."""
 
 import logging
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -12,7 +11,6 @@ from chengci.read.columns import FROM_NAME, Request
 from chengci.read.dates import parse_times
 from chengci.read.noise import remove_noise
 from chengci.read.notes import Notes
-from chengci.read.prose import BLOCK
 from chengci.read.tables import group_column
 
 #: A shorter post, such as 很好看, is what many people say and not a copy.
@@ -26,20 +24,6 @@ class Batch:
     #: One row for each line: a `digest` (null if the line is never a copy), the `time` and the groups.
     #: None when nothing needs them.
     labels: pl.DataFrame | None
-
-
-def gather(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
-    """Small files go together, since every batch has a fixed cost."""
-    group: list[Chunk] = []
-    size = 0
-    for chunk in chunks:
-        group.append(chunk)
-        size += len(chunk.content) if isinstance(chunk.content, str) else 30 * chunk.content.height
-        if size >= BLOCK // 2:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
 
 
 def prepare(chunks: list[Chunk], request: Request, notes: Notes) -> Batch:

@@ -1,6 +1,7 @@
 """How loops are compiled.
 
-A kernel calls only kernels of its own file, because Numba's cache does not notice a change in another.
+Numba's cache notices only changes to a kernel's own file. So a kernel calls only kernels of that file, and
+after you change a constant that a kernel imports, you delete the `__pycache__` folders.
 """
 
 from collections.abc import Callable

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
@@ -17,9 +18,8 @@ from chengci.errors import ChengciError
 from chengci.options import RunOptions
 from chengci.progress import report_progress
 from chengci.run.cluster import Cluster, connect
-from chengci.run.kernel import Array
 from chengci.run.memory import BASE_BYTES, default_budget
-from chengci.run.store import Store, Stored
+from chengci.run.store import Shared, Store
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,9 +52,13 @@ class Runner:
         """Results in order, from this process's threads."""
         return _in_order(self.threads, Future.result, self.thread_count + 1, function, items, stage)
 
-    def share(self, array: Array) -> Stored:
-        """Make an array readable by every worker."""
-        return self.store.put(array) if self.cluster else Stored(array)
+    def share(self, value: T) -> Shared[T]:
+        return self.store.share(value) if self.cluster else Shared(value)
+
+    @property
+    def outbox(self) -> Store:
+        """Where tasks put large results: a cluster's go through the spill folder, and threads' stay in memory."""
+        return self.store if self.cluster else Store(self.store.folder, sys.maxsize)
 
     def split(self, items: Sequence[T], per_worker: int, at_least: int = 1) -> list[Sequence[T]]:
         """Consecutive runs of items, the same number of runs for each worker."""

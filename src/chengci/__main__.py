@@ -1,0 +1,67 @@
+"""The `chengci` program: how it starts, and how it ends."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from types import FrameType
+
+import click
+
+from chengci.cli.commands import cli
+from chengci.cli.terminal import printable
+from chengci.errors import ChengciError
+
+
+def main() -> None:
+    # Start-up makes a million objects that never die, and collecting among them takes a tenth of a second.
+    gc.set_threshold(200_000)
+    # NumPy would start a thread for each core, which spin for a while and are never used.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, _terminate)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    status = _run()
+    gc.freeze()
+    sys.exit(status)
+
+
+def _run() -> int:
+    try:
+        with cli.make_context("chengci", sys.argv[1:]) as context:
+            cli.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.UsageError as error:
+        return _fail(error.format_message(), 2)
+    except ChengciError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("out of memory: set a lower --memory, or a higher --min-count")
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except OSError as error:
+        # Python flushes standard output once more at exit, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0 if isinstance(error, BrokenPipeError) else _fail(str(error))
+    return 0
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print(f"chengci: error: {printable(message)}", file=sys.stderr)
+    return status
+
+
+def _terminate(number: int, frame: FrameType | None) -> None:
+    """Unwind, so that spill files and half-written output are removed."""
+    raise SystemExit(128 + number)
+
+
+if __name__ == "__main__":
+    main()

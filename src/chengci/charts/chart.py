@@ -1,0 +1,136 @@
+"""A figure that saves itself, shows in a notebook, and never draws Chinese as boxes."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from chengci.errors import ChengciError, import_extra
+from chengci.output.files import whole_file
+from chengci.progress import log
+
+ACCENT, SECOND, MUTED = "#b5382a", "#1f6f8b", "#8a8f98"
+_FORMATS = (".png", ".svg", ".html")
+#: Tried first. Any other installed font with the right glyphs also serves.
+_PREFERRED_FONTS = ("Noto Sans CJK SC", "Source Han Sans", "PingFang", "Microsoft YaHei", "Noto Sans CJK", "Hei")
+_NO_FONT = (
+    "no installed font has Chinese characters: install one, such as Noto Sans CJK "
+    "(apt install fonts-noto-cjk), or write .html, which uses the browser's fonts"
+)
+
+
+def check_chart_file(path: Path | str | None) -> None:
+    """Fail before the work, not after it."""
+    if path is not None:
+        if Path(path).suffix.lower() not in _FORMATS:
+            raise ChengciError(f"cannot tell a chart's format from {Path(path).name}: use .png, .svg or .html")
+        import_extra("matplotlib", "plot", "a chart")
+
+
+def new_figure(width: float, height: float) -> Any:
+    """Without pyplot, so that no window opens and no global state changes."""
+    return import_extra("matplotlib.figure", "plot", "a chart").Figure((width, height), layout="constrained")
+
+
+def tidy(axes: Any) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set_color("#c8cbd0")
+    axes.tick_params(color="#c8cbd0", labelsize=9)
+
+
+def literal(text: str) -> str:
+    """matplotlib would read the text between two dollar signs as a formula."""
+    return text.replace("$", r"\$")
+
+
+@dataclass(frozen=True)
+class Chart:
+    #: A matplotlib Figure.
+    figure: Any
+
+    def save(self, path: Path | str) -> None:
+        check_chart_file(path)
+        suffix = Path(path).suffix.lower()
+        if suffix == ".html":
+            data = f'<!doctype html>\n<meta charset="utf-8">\n<title>chengci</title>\n{self._repr_html_()}'.encode()
+        else:
+            data = self._render(suffix[1:], needs_glyphs=True)
+        with whole_file(Path(path)) as file:
+            file.write(data)
+
+    def saved_to(self, path: Path | str | None) -> "Chart":
+        if path is not None:
+            self.save(path)
+        return self
+
+    def _repr_html_(self) -> str:
+        svg = self._render("svg", needs_glyphs=False).decode()
+        return svg[svg.index("<svg") :]
+
+    def _render(self, format: str, needs_glyphs: bool) -> bytes:
+        import warnings
+
+        import matplotlib
+        from matplotlib.text import Text
+
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing from")  # Checked below, and said better.
+            texts = self.figure.findobj(Text)
+            wanted = {character for text in texts for character in text.get_text() if ord(character) > 0x2E7F}
+            families, missing = _fonts_for(wanted)
+            if needs_glyphs and missing:
+                if len(missing) > len(wanted) / 2:
+                    raise ChengciError(_NO_FONT)
+                log.warning("no installed font has %s; the chart spells out their code points", " ".join(sorted(missing)))
+                _spell_out(self.figure, missing)
+            for text in texts:
+                text.set_fontfamily(["sans-serif", *families])
+            buffer = io.BytesIO()
+            with matplotlib.rc_context({"svg.fonttype": "path" if needs_glyphs else "none", "svg.hashsalt": "chengci"}):
+                self.figure.savefig(buffer, format=format, dpi=130, metadata={"Date": None} if format == "svg" else None)
+        return buffer.getvalue()
+
+
+def _spell_out(figure: Any, missing: set[str]) -> None:
+    from matplotlib.text import Text
+
+    codes = {ord(character): f"<U+{ord(character):X}>" for character in missing}
+    for axes in figure.axes:
+        labels = [label.get_text() for label in axes.get_yticklabels()]
+        if missing.intersection("".join(labels)):
+            axes.set_yticks(axes.get_yticks(), [label.translate(codes) for label in labels])
+    for text in figure.findobj(Text):
+        text.set_text(text.get_text().translate(codes))
+
+
+def _fonts_for(characters: Iterable[str]) -> tuple[list[str], set[str]]:
+    """Font families that together have the characters, and the characters that none has."""
+    from matplotlib import font_manager, ft2font
+
+    missing, families = set(characters), []
+    if not missing:
+        return families, missing
+    manager = font_manager.fontManager
+    # matplotlib caches its list of fonts, so it would not see one that was installed on our advice.
+    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+        try:
+            manager.addfont(path)
+        except (OSError, RuntimeError, ValueError):
+            continue
+
+    def preference(font: Any) -> tuple[int, bool]:
+        rank = next((rank for rank, name in enumerate(_PREFERRED_FONTS) if name in font.name), len(_PREFERRED_FONTS))
+        return rank, font.weight != 400
+
+    # Last Resort has a box for every character.
+    for font in sorted((font for font in manager.ttflist if "Last" not in font.name), key=preference):
+        if not missing:
+            break
+        if not Path(font.fname).exists():
+            continue
+        glyphs = ft2font.FT2Font(font.fname)
+        if covered := {character for character in missing if glyphs.get_char_index(ord(character))}:
+            families.append(font.name)
+            missing -= covered
+    return families, missing

@@ -1,0 +1,92 @@
+"""`segment`: cut files or texts into words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+
+from chengci.commands.discover import given_lexicon
+from chengci.commands.reading import find_sources, request_for
+from chengci.encode.corpus import build_corpus
+from chengci.lexicon.learning import Plan, learn
+from chengci.lexicon.lexicon import Lexicon
+from chengci.options import SegmentOptions, resolve
+from chengci.output.files import whole_file
+from chengci.read.chunks import Chunk, read_chunks
+from chengci.read.columns import Request
+from chengci.read.notes import Notes
+from chengci.read.parallel import map_chunks
+from chengci.read.posts import on_one_line
+from chengci.read.sources import Input, Source
+from chengci.run.runner import Runner, start
+from chengci.run.store import Shared, Store, Stored
+from chengci.segmentation.segmenter import Segmenter
+
+
+def segment(inputs: Input, /, **given: Unpack[SegmentOptions]) -> list[Any] | None:
+    """Cut text into words, with `lexicon` or else with one learned from the text itself.
+
+    A `str` gives a list of words, and a list of `str` a list of those; files and frames give a list for
+    each line or row. With `output`, the lines are streamed to that file instead, words joined by spaces.
+    """
+    options = resolve(SegmentOptions, given)
+    if options["output"]:
+        with whole_file(Path(options["output"])) as file:
+            file.writelines(spaced_lines(inputs, options))
+        return None
+    inputs = list(inputs) if isinstance(inputs, Iterator) else inputs
+    with start(options) as runner:
+        lexicon, sources, notes = _prepare(inputs, options, runner)
+        if isinstance(inputs, str) or (isinstance(inputs, list | tuple) and all(isinstance(text, str) for text in inputs)):
+            return lexicon.segment(inputs)
+        text = "".join(map(_lines, read_chunks(sources, _verbatim(options), notes)))
+    _say(notes, options)
+    return lexicon.segment(text.split("\n")[:-1])
+
+
+def spaced_lines(inputs: Input, options: SegmentOptions) -> Iterator[bytes]:
+    """The segmented input as UTF-8, a block at a time."""
+    with start(options) as runner:
+        lexicon, sources, notes = _prepare(inputs, options, runner)
+        cut = partial(_cut, segmenter=runner.share(lexicon.segmenter), outbox=runner.outbox)
+        last = b"\n"
+        for stored in map_chunks(cut, sources, _verbatim(options), runner, notes, "Segmenting"):
+            block = stored.take().tobytes()
+            # A very long line comes in blocks, which end where words end.
+            yield block if last.isspace() or block[:1].isspace() else b" " + block
+            last = block[-1:]
+    _say(notes, options)
+
+
+def _prepare(inputs: Input, options: SegmentOptions, runner: Runner) -> tuple[Lexicon, list[Source], Notes]:
+    notes, lexicon, plan = Notes(), given_lexicon(options), Plan.of(options)
+    sources = list(find_sources(inputs, options, runner, notes))
+    if lexicon is None:
+        lexicon = learn(build_corpus(sources, request_for(options), plan.is_judged, runner, notes), runner, plan)
+    return lexicon, sources, notes
+
+
+def _say(notes: Notes, options: SegmentOptions) -> None:
+    """Learning has read the same input and said it all."""
+    if options["lexicon"] is not None:
+        notes.say()
+
+
+def _verbatim(options: Mapping[str, Any]) -> Request:
+    """Cleaning and rejoining shape what is learned, but every character is written back."""
+    request = request_for(options)
+    return replace(request, options=request.options | {"unwrap": False})
+
+
+def _lines(chunk: Chunk) -> str:
+    if isinstance(chunk.content, str):
+        return chunk.content
+    return str(on_one_line(chunk.content["text"]).str.join("\n").item()) + "\n"
+
+
+def _cut(chunks: list[Chunk], segmenter: Shared[Segmenter], outbox: Store) -> Stored:
+    spaced = np.frombuffer(segmenter.get().spaced("".join(map(_lines, chunks))), np.uint8)
+    return outbox.put(spaced)

@@ -1,0 +1,1 @@
+"""Hot words and group words: one statistic over a sparse matrix of word × slice counts."""

@@ -1,0 +1,111 @@
+"""The words that are hot in each period, against the periods just before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from chengci.contrast.counts import Counts
+from chengci.contrast.ranking import best_rows
+from chengci.contrast.slices import Grouping, default_period, group_of_posts, is_within, period_names
+from chengci.contrast.statistic import Comparison, discoveries
+from chengci.encode.corpus import Corpus
+from chengci.errors import ChengciError
+from chengci.options import PeriodOptions
+from chengci.progress import counted, log
+from chengci.run.kernel import Array
+
+MOST_SERIES_ROWS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Periods:
+    """A slice is one period of one group. Only those with posts exist, so a baseline skips the empty ones."""
+
+    every: str
+    #: By slice, in order of group and time: group (null without --by), start, is_shown, and two slices:
+    #: the group's first, and the first of the baseline.
+    slices: pl.DataFrame
+    slice_of_post: pl.Series
+    options: PeriodOptions
+
+    @classmethod
+    def of(cls, corpus: Corpus, groupings: Sequence[Grouping], options: PeriodOptions) -> "Periods":
+        times = corpus.labels["time"]
+        if times.is_null().all():
+            raise ChengciError("no row has a date that can be read: choose another --time-column")
+        every = options["every"] or default_period(times)
+        group, names = group_of_posts(corpus.labels, groupings) if groupings else (pl.zeros(len(times), pl.Int32, eager=True), [None])
+        posts = pl.DataFrame({"number": group, "start": times.dt.truncate(every)})
+        slices = posts.drop_nulls().unique().sort("number", "start").with_columns(slice=pl.int_range(pl.len()))
+        first = pl.col("slice").min().over("number")
+        slices = slices.with_columns(
+            group=pl.lit(pl.Series(names, dtype=pl.String)).gather("number"),
+            is_shown=is_within(pl.col("start"), options, every),
+            first=first,
+            baseline=pl.max_horizontal(first, pl.col("slice") - options["baseline"]),
+        )
+        if not slices["is_shown"].any():
+            raise ChengciError(f"no post lies between --since and --until: they run from {times.min()} to {times.max()}")
+        slice_of_post = posts.join(slices, on=["number", "start"], how="left", maintain_order="left")["slice"]
+        return cls(every, slices, slice_of_post, options)
+
+    def _compare(self, counts: Counts, word: Array, slice: Array) -> tuple[Comparison, Array]:
+        """Any cells beside their trailing baselines, and whether the word had been used before each."""
+        keys = counts.word.astype(np.int64) << 32 | counts.slice
+        running, sizes = np.concatenate([[0], np.cumsum(counts.count)]), np.concatenate([[0], np.cumsum(counts.size)])
+        baseline, first = (self.slices[name].to_numpy()[slice] for name in ("baseline", "first"))
+
+        def before(stop: Array) -> Array:
+            total: Array = running[np.searchsorted(keys, word.astype(np.int64) << 32 | stop)]
+            return total
+
+        so_far = before(slice)
+        comparison = Comparison(
+            before(slice + 1) - so_far, counts.size[slice].astype(float), so_far - before(baseline),
+            (sizes[slice] - sizes[baseline]).astype(float),
+        )  # fmt: skip
+        return comparison, so_far > before(first)
+
+    def hot_words(self, counts: Counts, corpus: Corpus, top: int | None) -> pl.DataFrame:
+        sizes = np.concatenate([[0], np.cumsum(counts.size)])
+        is_tested = (sizes[:-1] > sizes[self.slices["baseline"].to_numpy()]) & (counts.size > 0)
+        if not is_tested.any():
+            raise ChengciError("all posts fall in one period, so there is no baseline: choose a shorter --every")
+        cells = np.flatnonzero(is_tested[counts.slice] & (counts.count > 1))
+        comparison, is_old = self._compare(counts, counts.word[cells], counts.slice[cells])
+        # Every period is tested, so that --since and --until do not change a row.
+        tests = np.count_nonzero(np.bincount(counts.word)) * int(is_tested.sum())
+        found, figures = discoveries(comparison, tests, self.options["fdr"])
+        is_shown = self.slices["is_shown"].to_numpy()[counts.slice[cells[found]]]
+        figures = figures.with_columns(first=~is_old[found]).filter(is_shown)
+        rows = best_rows(counts, cells[found][is_shown], figures, corpus, top)
+        log.info("compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), self.options["baseline"])
+        return self._named(rows.drop("cell"), self.slices[rows["slice"]])
+
+    def series(self, counts: Counts, words: Sequence[str]) -> pl.DataFrame:
+        """A row for each word in every period from the first to the last, the empty ones included."""
+        starts = self.slices.filter("is_shown")["start"]
+        first, last = starts.min(), starts.max()
+        step = pl.select(pl.lit(first).dt.offset_by(self.every) - pl.lit(first)).item()
+        groups = self.slices.select("number", "group").unique(maintain_order=True)
+        if (last - first) / step * len(words) * groups.height > MOST_SERIES_ROWS:  # type: ignore[operator]
+            raise ChengciError(f"the series would have over {MOST_SERIES_ROWS:,} rows: lengthen --every, or set --since")
+        calendar = pl.select(start=pl.datetime_range(pl.lit(first), pl.lit(last), self.every).cast(pl.Datetime("ms")))
+        grid = groups.join(calendar, how="cross", maintain_order="left_right")
+        slice = np.arange(self.slices.height)
+        parts = []
+        for word in words:
+            comparison, _ = self._compare(counts, np.full(len(slice), counts.words.index_of(word)), slice)
+            is_tested = (comparison.base_size > 0) & (comparison.size > 0)
+            figures = comparison[np.flatnonzero(is_tested)].figures().drop("count").with_columns(slice=slice[is_tested])
+            rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)
+            rows = grid.join(rows.join(figures, on="slice", how="left"), on=["number", "start"], how="left", maintain_order="left")
+            parts.append(rows.with_columns(pl.col("count", "posts").fill_null(0), word=pl.lit(word)))
+        rows = pl.concat(parts)
+        return self._named(rows.select("slice", "word", "count", "expected", "score", "ratio", "p_value", "posts"), rows)
+
+    def _named(self, rows: pl.DataFrame, slices: pl.DataFrame) -> pl.DataFrame:
+        named = rows.select(period_names(slices["start"], self.every), pl.exclude("slice"))
+        return named.insert_column(5, slices["group"]) if self.slices["group"].is_not_null().any() else named

@@ -1,0 +1,185 @@
+"""Judge every candidate, in two rounds.
+
+In each round a network weighs the candidates, and they then compete for each occurrence in the corpus. The
+first network sees only counts, and rules out the hopeless. The second also sees how the first contest went.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from chengci.encode.characters import HAN, JOINER
+from chengci.encode.corpus import Corpus, Shard
+from chengci.judge import lattice, network
+from chengci.judge.features import Contest, ContestFeatures, CountFeatures
+from chengci.judge.network import Network
+from chengci.measure import trie
+from chengci.measure.candidates import Candidates
+from chengci.run.kernel import Array
+from chengci.run.runner import Runner
+from chengci.run.store import Shared, Store, Stored
+
+#: Log-odds under which a candidate takes no part in the contests.
+_HOPELESS = -4.0
+#: A pair this many times over `min_count` takes part anyway, or it would be taken for an unseen pair.
+_COMMON_PAIR = 8
+_BATCH = 2**12
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """A network's word on each candidate."""
+
+    log_odds: Array
+    weight: Array
+    #: By symbol: the opening and closing weights for unseen pairs.
+    pair: Array
+
+
+@dataclass(frozen=True)
+class Verdict:
+    confidence: Array
+    uses: Array
+    weight: Array
+    pair: Array
+    #: Could be listed: two or more units, not too long, and with no name's dot at an edge.
+    is_eligible: Array
+    #: Wins enough occurrences that a segmenter needs it.
+    in_lattice: Array
+
+
+def judge(
+    candidates: Candidates,
+    corpus: Corpus,
+    runner: Runner,
+    max_length: int,
+    included: Array,
+    networks: Sequence[Network] | None = None,
+) -> Verdict:
+    """`included` are nodes that the user declared to be words."""
+    first, second = networks or network.shipped()
+    counts = CountFeatures(candidates, partial(each_batch, runner))
+    included = included[candidates.length[included] > 1]
+    weighing, nodes, features = first_round(first, counts, corpus, runner, included)
+    weigh(second, counts, features.rows, nodes, weighing, runner)
+    is_joiner = candidates.alphabet.kinds == JOINER
+    is_eligible = (candidates.length > 1) & (candidates.length <= max_length)
+    is_eligible &= ~is_joiner[counts.first_unit] & ~is_joiner[candidates.last_unit]
+    del features, counts
+
+    weight = weighing.weight
+    weight[(candidates.length > 1) & ~is_eligible] = 0
+    weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
+    contest = compete(candidates, nodes, weighing, None, corpus, runner)
+    uses = np.zeros(len(candidates), np.float32)
+    uses[nodes] = contest.tallies[:, lattice.USES] / lattice.ONE
+    confidence = 1 / (1 + np.exp(-weighing.log_odds.clip(-60, 60)))
+    return Verdict(confidence, uses, weight, weighing.pair, is_eligible, uses >= 0.3)
+
+
+def first_round(
+    first: Network, counts: CountFeatures, corpus: Corpus, runner: Runner, included: Array
+) -> tuple[Weighing, Array, ContestFeatures]:
+    """The first weights, the candidates that stay in the running, and what their contest showed."""
+    candidates = counts.candidates
+    size, symbols = len(candidates), len(candidates.alphabet)
+    weighing = Weighing(np.empty(size, np.float32), np.empty(size, np.float32), np.empty((symbols, 2), np.float32))
+    weigh(first, counts, counts.rows, np.arange(size, dtype=np.int32), weighing, runner)
+    nodes = _contestants(candidates, weighing.log_odds, included)
+    contest = compete(candidates, nodes, weighing, counts.traits(weighing.weight), corpus, runner)
+    return weighing, nodes, ContestFeatures(counts, contest, weighing.log_odds, partial(each_batch, runner))
+
+
+def each_batch(runner: Runner, function: Callable[[slice], None], size: int) -> None:
+    def run(starts: Sequence[int]) -> None:
+        for start in starts:
+            function(slice(start, start + _BATCH))
+
+    list(runner.map_here(run, runner.split(range(0, size, _BATCH), 8), "Judging"))
+
+
+def weigh(
+    judge: Network,
+    counts: CountFeatures,
+    rows: Callable[[list[Array]], list[Array]],
+    nodes: Array,
+    weighing: Weighing,
+    runner: Runner,
+) -> None:
+    """Write the network's word on `nodes` into `weighing`."""
+
+    def weigh_batch(batch: slice) -> None:
+        chosen = nodes[batch]
+        outputs = judge.apply(np.hstack(rows(counts.relatives(chosen))))
+        weight, pair = lattice_weights(counts.candidates, chosen, outputs)
+        weighing.log_odds[chosen], weighing.weight[chosen] = outputs[:, network.IS_WORD], weight
+        is_symbol = chosen < len(weighing.pair)
+        weighing.pair[chosen[is_symbol]] = pair[is_symbol]
+
+    each_batch(runner, weigh_batch, len(nodes))
+
+
+def lattice_weights(candidates: Candidates, nodes: Array, outputs: Array) -> tuple[Array, Array]:
+    """Each node's weight, and its opening and closing weights (zero unless it is one ideograph)."""
+    share = (np.maximum(candidates.count[nodes], 1) / candidates.total).astype(np.float32)
+    weights = share[:, None] * np.exp(outputs[:, network.WEIGHT :].clip(-30, 10))
+    length, kind = candidates.length[nodes], candidates.alphabet.kinds[candidates.last_unit[nodes]]
+    can_pair = (length == 1) & (kind == HAN)
+    return np.where(length > 0, weights[:, 0], np.float32(1)), weights[:, 1:] * can_pair[:, None]
+
+
+def _contestants(candidates: Candidates, log_odds: Array, included: Array) -> Array:
+    """Every symbol, then the hopeful candidates and their prefixes, commonest first for the cache's sake."""
+    length, count = candidates.length, candidates.count
+    is_in = (log_odds > _HOPELESS) | ((length == 2) & (count >= _COMMON_PAIR * candidates.min_count))
+    is_in[included] = True
+    for size in range(int(length.max()), 2, -1):
+        is_in[candidates.prefix[is_in & (length == size)]] = True
+    nodes = np.flatnonzero(is_in & (length > 1))
+    rarity = (64 - np.log2(count[nodes])).astype(np.uint8)
+    symbols = np.arange(len(candidates.alphabet))
+    return np.concatenate([symbols, nodes[np.argsort(rarity, kind="stable")]]).astype(np.int32)
+
+
+def compete(
+    candidates: Candidates, nodes: Array, weighing: Weighing, traits: Array | None, corpus: Corpus, runner: Runner
+) -> Contest:
+    row_of_node = np.zeros(len(candidates), np.int32)
+    row_of_node[nodes] = np.arange(len(nodes))
+    prefix = row_of_node[candidates.prefix[nodes]]
+    width = 1 if traits is None else lattice.WIDTH
+    arrays = (
+        trie.build_edges(prefix, candidates.last_unit[nodes]), prefix, weighing.weight[nodes], weighing.pair,
+        np.zeros((0, 2, lattice.WIDTH), np.uint32) if traits is None else traits,
+    )  # fmt: skip
+    task = partial(
+        _tally, shared=runner.share(arrays), first_unit=candidates.alphabet.first_unit,
+        width=width, outbox=runner.outbox,
+    )  # fmt: skip
+    runs = runner.split(corpus.shards, 1, at_least=corpus.size // (lattice.MOST_POSITIONS - 2**21) + 1)
+    tallies, pair_tallies = np.zeros((len(nodes), width), np.int64), np.zeros(weighing.pair.shape, np.int64)
+    for parts in runner.map(task, runs, "Segmenting"):
+        while parts:
+            part, pair_part = parts.pop()
+            tallies += part.take()
+            pair_tallies += pair_part
+    return Contest(nodes, row_of_node, tallies, pair_tallies)
+
+
+def _tally(
+    shards: Sequence[Shard], shared: Shared[tuple[Array, ...]], first_unit: int, width: int, outbox: Store
+) -> list[tuple[Stored, Array]]:
+    edges, prefix, weight, pair, traits = shared.get()
+    parts: list[tuple[Array, Array]] = []
+    room = 0
+    for shard in shards:
+        if shard.size > room:
+            parts.append((np.zeros((len(prefix), width), np.uint32), np.zeros(pair.shape, np.uint32)))
+            room = lattice.MOST_POSITIONS
+        room -= shard.size
+        ids = shard.load()
+        nodes, lengths = trie.longest_matches(edges, ids, first_unit)
+        lattice.tally_paths(ids, nodes, lengths, prefix, weight, pair, first_unit, traits, *parts[-1])
+    return [(outbox.put(part), pair_part) for part, pair_part in parts]

@@ -1,0 +1,1 @@
+"""The lexicon: how it is learned, filtered, saved and loaded."""

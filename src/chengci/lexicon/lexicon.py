@@ -1,0 +1,174 @@
+"""The result of discovery."""
+
+import html
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from types import MappingProxyType
+from typing import IO, Any, Unpack
+
+import polars as pl
+
+from chengci.charts.chart import Chart
+from chengci.charts.lexicon import lexicon_chart
+from chengci.encode.characters import to_points
+from chengci.errors import ChengciError
+from chengci.lexicon import saving, selection
+from chengci.lexicon.saving import Contents, Origin
+from chengci.options import DICTIONARY_FORMATS, ExportOptions, FilterOptions, flag, pick, resolve
+from chengci.output import dictionaries, tables
+from chengci.output.files import whole_file
+from chengci.progress import counted
+from chengci.read.wordlists import read_word_table
+from chengci.segmentation.segmenter import Segmenter
+from chengci.segmentation.vocabulary import Vocabulary
+
+_SHOWN_ROWS = 15
+
+
+class Lexicon:
+    """Words and their figures. It is immutable; `discover` and `Lexicon.load` make one.
+
+    >>> import chengci
+    >>> lexicon = chengci.discover("吃葡萄不吐葡萄皮不吃葡萄倒吐葡萄皮", method="classic")
+    >>> lexicon.words[0], lexicon["葡萄"]["right_entropy"]
+    ('葡萄', 1.5)
+    """
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._filters = pick(FilterOptions, contents.options)
+
+    @cached_property
+    def selection(self) -> selection.Selection:
+        return selection.select(self._contents.pool, self._contents.units, self._filters)
+
+    @cached_property
+    def _table(self) -> pl.DataFrame:
+        return selection.rank(self.selection, self._filters)
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """The listed words, best first."""
+        return self._table.clone()
+
+    @property
+    def words(self) -> list[str]:
+        return self._table["word"].to_list()
+
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """The options it was made with, including those that were chosen from the corpus."""
+        return MappingProxyType(self._contents.options)
+
+    @property
+    def origin(self) -> Origin:
+        return self._contents.origin
+
+    def __len__(self) -> int:
+        return self._table.height
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table["word"])
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._rows
+
+    def __getitem__(self, word: str) -> dict[str, Any]:
+        return self._table.row(self._rows[word], named=True)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def filter(self, **options: Unpack[FilterOptions]) -> "Lexicon":
+        """The same figures under other thresholds, lists, order or length. Nothing is counted again."""
+        checked: Mapping[str, Any] = resolve(FilterOptions, options)
+        changes = {name: checked[name] for name in options}
+        for name, floor in self.origin.floors.items():
+            if changes.get(name) is not None and changes[name] < floor:
+                raise ChengciError(f"this lexicon holds nothing under {flag(name)} {floor:g}: run discover again")
+        stale = [column for option, column in selection.MARKS.items() if option in changes]
+        pool = selection.mark_lists(self._contents.pool.drop(stale, strict=False), selection.read_lists(changes))
+        return Lexicon(replace(self._contents, pool=pool, options=self._contents.options | changes))
+
+    def save(self, path: Path | str) -> None:
+        """Write the format of the suffix. Parquet, the default, also keeps the options and the segmenter."""
+        format = tables.format_of(Path(path), default="parquet") if Path(path).suffix else "parquet"
+        with whole_file(Path(path)) as file:
+            self.write(file, format)
+
+    def write(self, file: IO[bytes], format: str, name: str = "chengci") -> None:
+        """Write a table or dictionary format to an open file. Rime needs the dictionary's `name`."""
+        if format in DICTIONARY_FORMATS:
+            file.write(dictionaries.render(self._table, format, name).encode())
+        elif format == "parquet":
+            saving.write(self._contents, self._table, file)
+        else:
+            tables.write_table(self._table, file, format)
+
+    @classmethod
+    def load(cls, path: Path | str) -> "Lexicon":
+        """Read a saved lexicon, any table that chengci wrote (edited or not), or a list of words."""
+        path = Path(path).expanduser()
+        return cls(saving.read(path) or Contents(read_word_table(path), {}))
+
+    def export(self, format: str, output: Path | str | None = None) -> str:
+        """The dictionary that another tool loads. It is also written to `output`, if that is given."""
+        options = resolve(ExportOptions, {"format": format, "output": output})
+        if options["format"] is None:
+            raise ChengciError(f"export needs --format, one of {', '.join(DICTIONARY_FORMATS)}")
+        text = dictionaries.render(self._table, options["format"], dictionaries.name_of(output))
+        if output is not None:
+            with whole_file(Path(output)) as file:
+                file.write(text.encode())
+        return text
+
+    def segment(self, text: str | Iterable[str], *, offsets: bool = False) -> list[Any]:
+        """The words of a text, or a list of those for each of several texts.
+
+        Joined, the words are the text again: white space is kept as words of its own. With `offsets`,
+        each is `(word, start, end)`.
+        """
+        if isinstance(text, os.PathLike):
+            raise ChengciError("Lexicon.segment takes text; for files use chengci.segment(path, lexicon=...)")
+        if not isinstance(text, str):
+            return [self.segment(each, offsets=offsets) for each in text]
+        spans = pairwise(self.segmenter.cuts(to_points(text)).tolist())
+        if offsets:
+            return [(text[start:end], start, end) for start, end in spans]
+        return [text[start:end] for start, end in spans]
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        pool = self._contents.pool
+        if "weight" not in pool.columns:
+            table = self._table.with_columns(one=1)
+            counts = table.select(pl.coalesce(pl.selectors.by_name("uses", "count", "one", require_all=False)))
+            return Vocabulary.from_counts(table["word"], counts.to_series())
+        weight = pl.col("weight") * ~selection.mark(pool, "exclude")
+        return Vocabulary(pool.select("word", weight), self._contents.units)
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        return Segmenter(self.vocabulary)
+
+    def plot(self, output: Path | str | None = None) -> Chart:
+        """The leading words, beside the scatter matrix of all candidates."""
+        return lexicon_chart(self._table, self.origin.distribution).saved_to(output)
+
+    def __repr__(self) -> str:
+        leading = " ".join(self._table["word"].head(_SHOWN_ROWS))
+        return f"<Lexicon of {counted(len(self), 'word')}: {leading}{' ...' * (len(self) > _SHOWN_ROWS)}>"
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, values: Iterable[Any]) -> str:
+            texts = (f"{value:,.2f}" if isinstance(value, float) else html.escape(str(value)) for value in values)
+            return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+        rows = "".join(row("td", values) for values in self._table.head(_SHOWN_ROWS).iter_rows())
+        caption = f"<caption>Lexicon of {counted(len(self), 'word')}</caption>"
+        return f"<table>{caption}<thead>{row('th', self._table.columns)}</thead><tbody>{rows}</tbody></table>"

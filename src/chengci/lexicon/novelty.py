@@ -1,0 +1,42 @@
+"""What it says about a string that a dictionary lacks it."""
+
+import polars as pl
+
+#: How fast the chance that a dictionary lacks a word falls as its edge character stands alone more often.
+_STEEPNESS = 5
+_COMPOUND_NEWNESS = 0.25
+
+
+def confidence_if_unknown(pool: pl.DataFrame, units: pl.DataFrame) -> pl.Expr:
+    """Bayes' rule on the fact that the dictionary lacks a string.
+
+    A dictionary lacks many names, but few words made of a known word and a character that usually stands
+    alone: if 见了 or 黑暗中 were words it would have them. The evidence is only as strong as the
+    dictionary is complete, so a short list of one's own terms changes little.
+    """
+    word, confidence, is_known = pl.col("word"), pl.col("confidence"), pl.col("is_known")
+    coverage = pool.select((pl.col("uses") * is_known * confidence).sum() / (pl.col("uses") * confidence).sum())
+    known_words = pool.filter(is_known)["word"].implode()
+    # A rare character tells little, so its share is shrunk towards none.
+    alone_share = units["uses"] / (units["count"] + 10)
+
+    def freeness(edge: pl.Expr, rest: pl.Expr) -> pl.Expr:
+        is_whole = (rest.str.len_chars() == 1) | rest.is_in(known_words)
+        return edge.replace_strict(units["word"], alone_share, default=0, return_dtype=pl.Float64) * is_whole
+
+    free = pl.max_horizontal(
+        freeness(word.str.head(1), word.str.slice(1)), freeness(word.str.tail(1), word.str.head(-1))
+    )
+    chance_missing = (1 - free).clip(0.05) ** (_STEEPNESS * coverage.fill_nan(0).item())
+    revised = confidence * chance_missing / (confidence * chance_missing + 1 - confidence)
+    return pl.when(is_known).then(confidence).otherwise(revised)
+
+
+def newness(pool: pl.DataFrame) -> pl.Expr:
+    """A factor on the score: a compound of a known word, as 掌门师兄 is, is less news than a wholly new one."""
+    known_words = pool.filter("is_known")["word"].implode()
+    word = pl.col("word")
+    has_known_head = pl.any_horizontal(word.str.tail(size).is_in(known_words) for size in (2, 3, 4))
+    has_known_start = pl.any_horizontal(word.str.head(size).is_in(known_words) for size in (2, 3, 4))
+    is_compound = has_known_head | (has_known_start & (word.str.len_chars() > 3))
+    return pl.when(is_compound).then(_COMPOUND_NEWNESS).otherwise(1)

@@ -1,0 +1,102 @@
+"""Which rows of the pool are listed, and in what order.
+
+The *pool* holds every word that a lexicon could list or that its segmenter needs.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from chengci.encode.characters import HALF_WIDTH
+from chengci.errors import ChengciError
+from chengci.lexicon import novelty
+from chengci.options import FilterOptions, flag
+from chengci.read.general import in_general_dictionary
+from chengci.read.wordlists import read_words
+
+COLUMNS = ("word", "count", "cohesion", "freedom", "left_entropy", "right_entropy", "score", "uses", "confidence")
+THRESHOLDS = ("min_count", "min_cohesion", "min_freedom", "min_confidence")
+#: The pool's column that marks the words of each list.
+MARKS = {"known": "in_known", "exclude": "excluded", "include": "included"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    #: The pool, with its confidence revised by the dictionaries.
+    pool: pl.DataFrame
+    #: Whether a row passes, by the option that would remove it.
+    tests: dict[str, pl.Expr]
+
+    @property
+    def is_listed(self) -> pl.Expr:
+        passes = pl.all_horizontal(True, *self.tests.values())
+        return passes | (mark(self.pool, "include") & ~mark(self.pool, "exclude"))
+
+    def removed(self) -> dict[str, int]:
+        """How many rows each option removes, of those that the ones before it left."""
+        counts, rows = {}, self.pool
+        for option, passes in self.tests.items():
+            before, rows = rows.height, rows.filter(passes)
+            counts[option] = before - rows.height
+        return counts
+
+
+def score(is_judged: bool) -> pl.Expr:
+    """Classic: count × cohesion × freedom. Otherwise the bits that the word saves, times its confidence."""
+    if is_judged:
+        return pl.col("uses") * pl.col("cohesion").clip(0.5) * pl.col("confidence")
+    # Adding zero turns -0.0 into 0.0.
+    return pl.col("count") * pl.col("cohesion") * pl.col("freedom") + 0.0
+
+
+def listed_words(lists: Iterable[str | Path]) -> pl.Series:
+    """In the spelling of the lexicon: full-width letters and digits become ASCII."""
+    return read_words(lists).str.replace_many(list(map(chr, HALF_WIDTH)), list(map(chr, HALF_WIDTH.values())))
+
+
+def mark_lists(pool: pl.DataFrame, lists: dict[str, pl.Series]) -> pl.DataFrame:
+    marks = {MARKS[option]: pl.col("word").is_in(words.implode()) for option, words in lists.items()}
+    return pool.with_columns(**marks)
+
+
+def read_lists(options: Any) -> dict[str, pl.Series]:
+    return {option: listed_words(options[option]) for option in MARKS if options.get(option)}
+
+
+def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> Selection:
+    tests = {}
+    for name in THRESHOLDS:
+        if (least := options.get(name)) is not None:
+            tests[f"{flag(name)} {least:g}"] = pl.col(_column(pool, name.removeprefix("min_"), flag(name))) >= least
+    if options["new"] or MARKS["known"] in pool.columns:
+        general = in_general_dictionary(pool["word"]) if options["new"] else False
+        pool = pool.with_columns(is_known=mark(pool, "known") | general)
+        tests["--new" if options["new"] else "--known"] = ~pl.col("is_known")
+        if not units.is_empty():
+            pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
+            pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
+    if MARKS["exclude"] in pool.columns:
+        tests["--exclude"] = ~mark(pool, "exclude")
+    return Selection(pool, tests)
+
+
+def rank(selection: Selection, options: FilterOptions) -> pl.DataFrame:
+    pool = selection.pool
+    table = pool.lazy().filter(selection.is_listed).select(name for name in COLUMNS if name in pool.columns)
+    # A plain list of words has no score, and keeps its order.
+    if options["sort"] != "score" or "score" in pool.columns:
+        table = table.sort(_column(pool, options["sort"], "--sort"), "word", descending=[True, False], nulls_last=True)
+    return (table.head(options["top"]) if options["top"] else table).collect(engine="in-memory")
+
+
+def _column(pool: pl.DataFrame, name: str, option: str) -> str:
+    if name not in pool.columns:
+        raise ChengciError(f"{option} needs {name}, which this lexicon does not have")
+    return name
+
+
+def mark(pool: pl.DataFrame, option: str) -> pl.Expr:
+    return pl.col(MARKS[option]) if MARKS[option] in pool.columns else pl.lit(False)

@@ -1,0 +1,177 @@
+"""Look up given words in the corpus: their counts, their neighbours, and lines in context."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from chengci.encode.alphabet import FIRST_MARK
+from chengci.encode.characters import LINE
+from chengci.encode.corpus import Corpus, Stretch
+from chengci.measure import trie
+from chengci.measure.candidates import LEFT, RIGHT, cohesion_of
+from chengci.options import MAX_LENGTH
+from chengci.run.kernel import Array, kernel
+from chengci.run.runner import Runner
+
+#: Symbols of context on each side of a word.
+CONTEXT = 24
+_MERGE_EVERY = 16
+
+
+@dataclass(frozen=True)
+class Survey:
+    #: word, side (LEFT or RIGHT), neighbour (null for a boundary), count; commonest first.
+    neighbours: pl.DataFrame
+    #: word, before, after; in the order of the text.
+    contexts: pl.DataFrame
+
+    def figures(self) -> pl.DataFrame:
+        """word, count, left_entropy, right_entropy."""
+        count, is_left = pl.col("count"), pl.col("side") == LEFT
+        total = count.filter(is_left).sum()
+        information = pl.when(pl.col("neighbour").is_not_null()).then(count * count.log(2)).otherwise(0)
+        return self.neighbours.group_by("word").agg(
+            count=total,
+            left_entropy=(total.log(2) - information.filter(is_left).sum() / total).clip(0),
+            right_entropy=(total.log(2) - information.filter(~is_left).sum() / total).clip(0),
+        )
+
+
+def survey(corpus: Corpus, runner: Runner, words: Sequence[str], context_count: int) -> Survey:
+    alphabet = corpus.alphabet
+    edges, prefix, nodes = trie.from_words(words, alphabet)
+    row_of_node = np.full(len(prefix), -1, np.int32)
+    row_of_node[nodes] = np.arange(len(words))
+    row_of_node[: alphabet.first_unit] = -1
+    scan = partial(
+        _scan, edges=edges, prefix=prefix, row_of_node=row_of_node, first_unit=alphabet.first_unit,
+        context_count=context_count,
+    )  # fmt: skip
+    stretches = [corpus.stretch([shard]) for shard in range(len(corpus.shards))]
+    tallies, contexts = [], []
+    for shard, (tally, places) in enumerate(runner.map(scan, stretches, "Looking up words")):
+        tallies.append(tally)
+        contexts.append(places.with_columns(shard=pl.lit(shard)))
+        if len(tallies) == _MERGE_EVERY:
+            tallies = [_merged(tallies)]
+            contexts = [_spread(pl.concat(contexts), context_count)]
+
+    spelled, symbols = pl.Series(words, dtype=pl.String), pl.Series(alphabet.spellings)
+    neighbours = _merged(tallies).sort("row", "side", "count", "id", descending=[False, False, True, False])
+    places = _spread(pl.concat(contexts), context_count).sort("shard", "start")
+    before, after = context_of(corpus, places, with_copies=False)
+    return Survey(
+        neighbours.select(
+            pl.lit(spelled).gather("row").alias("word"),
+            "side",
+            pl.when(pl.col("id") >= FIRST_MARK).then(pl.lit(symbols).gather("id")).alias("neighbour"),
+            "count",
+        ),
+        pl.DataFrame({"word": spelled.gather(places["row"]), "before": before, "after": after}),
+    )
+
+
+def measure_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> pl.DataFrame:
+    """The figures of words that are too rare or too long to be candidates. Absent words have no row."""
+    splits = pl.DataFrame(
+        [(word, left, word[len(left) :]) for word in words for left in _prefixes(corpus, word)],
+        schema=dict.fromkeys(["word", "left", "right"], pl.String),
+        orient="row",
+    )
+    strings = list({*words, *splits["left"], *splits["right"]})
+    figures = survey(corpus, runner, strings, 0).figures()
+    for side in ("left", "right"):
+        splits = splits.join(figures.select(pl.col("word").alias(side), pl.col("count").alias(f"{side}_count")), on=side)
+    splits = splits.join(figures, on="word")
+    bits = cohesion_of(*(splits[name].to_numpy() for name in ("count", "left_count", "right_count")), corpus.unit_count)
+    weakest = splits.with_columns(cohesion=bits).sort("cohesion", "left").unique("word", keep="first")
+    return figures.filter(pl.col("word").is_in(words)).join(
+        weakest.select("word", "cohesion", "left", "right", "left_count", "right_count"), on="word", how="left"
+    ).with_columns(pl.col("cohesion").fill_null(0))
+
+
+def _prefixes(corpus: Corpus, word: str) -> list[str]:
+    units = [corpus.alphabet.spellings[id] for id in corpus.alphabet.encode_lines([word])[:-1]]
+    return ["".join(units[:cut]) for cut in range(1, len(units))]
+
+
+def context_of(corpus: Corpus, places: pl.DataFrame, with_copies: bool) -> tuple[pl.Series, pl.Series]:
+    """The text before and after each of `places`, whose columns are shard, start and length."""
+    parts = [pl.DataFrame(schema={"order": pl.UInt32, "before": pl.String, "after": pl.String})]
+    for (shard,), rows in places.with_row_index("order").group_by("shard"):
+        ids = corpus.shards[shard].load(with_copies)
+        starts, lengths = (rows[name].cast(pl.Int64).to_numpy(writable=True) for name in ("start", "length"))
+        lines = corpus.alphabet.decode_lines(_context_lines(ids, starts, lengths))
+        parts.append(rows.select("order", before=lines.gather_every(2), after=lines.gather_every(2, 1)))
+    contexts = pl.concat(parts).sort("order")
+    return contexts["before"].str.strip_chars_start(), contexts["after"].str.strip_chars_end()
+
+
+def _merged(tallies: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(tallies).group_by("row", "side", "id").agg(pl.col("count").sum())
+
+
+def _spread(places: pl.DataFrame, count: int) -> pl.DataFrame:
+    """A few places for each word, from all over the text, and the same few on every run."""
+    shuffled = places.sort((pl.col("start") * 40503 + pl.col("shard") * 7919) % 65521, "shard", "start")
+    return shuffled.filter(pl.int_range(pl.len()).over("row") < count)
+
+
+def _scan(
+    stretch: Stretch, edges: Array, prefix: Array, row_of_node: Array, first_unit: int, context_count: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    margin = 8 * MAX_LENGTH
+    ids = stretch.load(margin)
+    nodes, lengths = trie.longest_matches(edges, ids, first_unit)
+    rows, starts, sizes = _places(nodes, lengths, prefix, row_of_node, len(ids) - margin)
+    sides = [
+        pl.DataFrame({"row": rows, "id": np.maximum(ids[beside], FIRST_MARK - 1).astype(np.uint32)})
+        .group_by("row", "id")
+        .agg(count=pl.len().cast(pl.Int64))
+        .select("row", pl.lit(side, pl.Int8).alias("side"), "id", "count")
+        for side, beside in ((LEFT, starts - 1), (RIGHT, starts + sizes))
+    ]
+    places = pl.DataFrame({"row": rows, "start": starts - 1, "length": sizes})
+    stride = (pl.len() // max(context_count, 1)).clip(1)
+    evenly = (pl.int_range(pl.len()) % stride == 0).over("row")
+    return pl.concat(sides), places.filter(evenly) if context_count else places.clear()
+
+
+@kernel
+def _places(nodes: Array, lengths: Array, prefix: Array, row_of_node: Array, stop: int) -> tuple[Array, Array, Array]:
+    room = 0
+    for start in range(1, stop):
+        room += lengths[start]
+    rows, starts, sizes = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.uint8)
+    found = 0
+    for start in range(1, stop):
+        node = nodes[start]
+        for length in range(lengths[start], 0, -1):
+            if row_of_node[node] >= 0:
+                rows[found], starts[found], sizes[found] = row_of_node[node], start, length
+                found += 1
+            node = prefix[node]
+    return rows[:found], starts[:found], sizes[:found]
+
+
+@kernel
+def _context_lines(ids: Array, starts: Array, lengths: Array) -> Array:
+    """Two lines for each place: what precedes it on its line, and what follows."""
+    lines = np.zeros(len(starts) * 2 * (CONTEXT + 1), np.uint32)
+    end = 0
+    for place in range(len(starts)):
+        first = start = starts[place]
+        while first > max(0, start - CONTEXT) and ids[first - 1] != LINE:
+            first -= 1
+        last = stop = start + lengths[place]
+        while last < min(len(ids), stop + CONTEXT) and ids[last] != LINE:
+            last += 1
+        for low, high in ((first, start), (stop, last)):
+            for at in range(low, high):
+                lines[end] = ids[at]
+                end += 1
+            end += 1
+    return lines[:end]

@@ -1,0 +1,1 @@
+"""Results leave as tables, or as the dictionaries of other tools."""

@@ -1,0 +1,90 @@
+"""A result table as TSV, CSV, XLSX, JSON Lines or Parquet."""
+
+import codecs
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+
+from chengci.errors import ChengciError
+from chengci.output.files import whole_file
+
+_SUFFIXES = {
+    ".tsv": "tsv", ".tab": "tsv", ".txt": "tsv", "": "tsv", ".csv": "csv", ".xlsx": "xlsx",
+    ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".chengci": "parquet",
+}  # fmt: skip
+_EXCEL_ROWS = 2**20 - 1
+_DECIMALS = 6
+_ROWS_AT_ONCE = 2**17
+
+
+def format_of(path: Path, default: str | None = None) -> str:
+    format = _SUFFIXES.get(path.suffix.lower(), default)
+    if format is None:
+        raise ChengciError(f"cannot tell a format from {path.name}: use .tsv, .csv, .xlsx, .jsonl or .parquet")
+    return format
+
+
+def save_table(table: pl.DataFrame, path: Path) -> None:
+    format = format_of(path)
+    with whole_file(path) as file:
+        write_table(table, file, format)
+
+
+def write_table(table: pl.DataFrame, file: IO[bytes], format: str, metadata: dict[str, str] | None = None) -> None:
+    # polars writes to memory and Python to the file, so that a full disk or a closed pipe is a plain OSError.
+    def through_memory(write: Callable[[IO[bytes]], object]) -> None:
+        buffer = io.BytesIO()
+        write(buffer)
+        file.write(buffer.getbuffer())
+
+    if format == "parquet":
+        through_memory(lambda buffer: table.write_parquet(buffer, metadata=metadata))
+    elif format == "xlsx":
+        through_memory(lambda buffer: _write_workbook(table, buffer))
+    else:
+        if format == "csv":
+            file.write(codecs.BOM_UTF8)  # Without it Excel reads the local code page.
+        for start in range(0, max(table.height, 1), _ROWS_AT_ONCE):
+            through_memory(_text_writer(table.slice(start, _ROWS_AT_ONCE), format, has_header=start == 0))
+
+
+def _text_writer(rows: pl.DataFrame, format: str, has_header: bool) -> Callable[[IO[bytes]], object]:
+    # Chances run down to 1e-300, so they keep their own notation.
+    rows = rows.with_columns((pl.selectors.float() - pl.selectors.ends_with("_value")).round(_DECIMALS))
+    if format == "jsonl":
+        return rows.write_ndjson
+    if format == "csv":
+        rows = rows.with_columns(_inert(pl.col(name)) for name, kind in rows.schema.items() if kind == pl.String)
+    separator = "," if format == "csv" else "\t"
+    return lambda buffer: rows.write_csv(buffer, separator=separator, include_header=has_header)
+
+
+def _inert(text: pl.Expr) -> pl.Expr:
+    """A spreadsheet would run a cell that starts like a formula, unless an apostrophe comes first."""
+    is_formula = text.str.contains(r"^\s*[=+\-@＝＋－＠]") & ~text.str.contains(r"^-[0-9]+(\.[0-9]+)?$")
+    return pl.when(is_formula).then("'" + text).otherwise(text).name.keep()
+
+
+def _write_workbook(table: pl.DataFrame, file: IO[bytes]) -> None:
+    import xlsxwriter
+
+    if table.height > _EXCEL_ROWS:
+        raise ChengciError(f"{table.height:,} rows are more than a worksheet holds: use --top, or write CSV")
+    with xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, table.height, table.width - 1)
+        decimals = book.add_format({"num_format": "0.000"})
+        for column, (name, kind) in enumerate(table.schema.items()):
+            is_rounded = kind.is_float() and not name.endswith("_value")
+            sheet.set_column(column, column, 60 if name == "example" else 16, decimals if is_rounded else None)
+        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+        # write_string never makes a formula or a link.
+        writers = [sheet.write_string if kind == pl.String else sheet.write for kind in table.dtypes]
+        for row, values in enumerate(table.iter_rows(), 1):
+            for column, value in enumerate(values):
+                if value is not None:
+                    writers[column](row, column, value)

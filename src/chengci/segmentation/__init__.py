@@ -1,0 +1,1 @@
+"""Cut text into the words of a lexicon."""

@@ -1,0 +1,1 @@
+"""Fit the default method's two networks. See docs/method.md."""

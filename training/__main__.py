@@ -1,0 +1,58 @@
+"""python -m training DATA: fit both networks and write the weights that ship."""
+
+import argparse
+import os
+import random
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from chengci.commands.reading import open_corpus
+from chengci.judge import network, verdict
+from chengci.judge.features import CountFeatures
+from chengci.measure import engine
+from chengci.options import DiscoverOptions, resolve
+from chengci.run.runner import start
+from training import teacher
+from training.fitting import Lesson, fit
+from training.labels import label
+from training.planting import plant
+from training.texts import training_texts
+
+HIDDEN = eval(os.environ.get("HIDDEN", "(64, 32), (64, 32)"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds novels/, large/ and time/")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--output", type=Path, default=network.WEIGHTS_FILE)
+    arguments = parser.parse_args()
+    choices, rng = random.Random(arguments.seed), np.random.default_rng(arguments.seed)
+
+    options = resolve(DiscoverOptions, {"unwrap": False, "workers": 1})
+    with start(options) as runner:
+        studies = []
+        for text in training_texts(arguments.data, choices):
+            tokens = plant(teacher.segment(text), choices)
+            corpus = open_corpus("".join(token.text for token in tokens), options, runner)
+            candidates = engine.measure(corpus, runner, 8, engine.default_min_count(corpus.unit_count))
+            ids = np.concatenate([shard.load() for shard in corpus.shards])
+            labels = label(candidates, ids, [*tokens, teacher.Token("\n", True)])
+            studies.append((corpus, CountFeatures(candidates, partial(verdict.each_batch, runner)), labels))
+        print(f"labelled {len(studies)} texts", flush=True)
+
+        lessons = [Lesson(counts, counts, np.arange(len(labels.cost)), labels, rng) for _, counts, labels in studies]
+        first = fit(lessons, HIDDEN[0], rng)
+        print("fitted the first network", flush=True)
+        lessons = []
+        for corpus, counts, labels in studies:
+            _, nodes, features = verdict.first_round(first, counts, corpus, runner, np.zeros(0, np.int32))
+            lessons.append(Lesson(counts, features, nodes, labels, rng))
+        network.save([first, fit(lessons, HIDDEN[1], rng)], arguments.output)
+    print(f"wrote {arguments.output}")
+
+
+if __name__ == "__main__":
+    main()
