@@ -14,13 +14,18 @@ from chengci.measure.candidates import Candidates
 from chengci.run.kernel import Array
 from training.labels import Labels
 
-def E(k, v): return float(os.environ.get(k, v))
+
+def E(k, v):
+    return float(os.environ.get(k, v))
+
+
 STEPS = int(E("STEPS", 4000))
-_LEARNING_RATE, _DECAY = 3e-3, E("DECAY", 1e-4)
+_LEARNING_RATE, _DECAY = 3e-3, E("DECAY", 5e-4)
 #: A step takes some candidates from each of several texts, and a passage from each of a few.
 _TEXTS, _CANDIDATES, _PASSAGES, _PASSAGE_WORDS = 12, 100, 2, 300
 _MOST_CANDIDATES, _MOST_PASSAGES = 40_000, 120
 _PASSAGE_WEIGHT = E("CRF", 1e-3)
+_NOISE = E("NOISE", 0.3)
 _NO_TRAITS = np.zeros((0, 2, lattice.WIDTH), np.uint32)
 
 
@@ -60,21 +65,20 @@ class Lesson:
         # Users meet frequent words first.
         chance = np.minimum(candidates.count, E("CAP", 1000)) ** 0.7 * (labels.cost > 0) * is_in
         size = min(_MOST_CANDIDATES, 3 * np.count_nonzero(chance))
-        self.sample = rng.choice(len(candidates), size, p=chance / chance.sum())
+        self.sample = rng.choice(len(candidates), size, p=chance / chance.sum()) if size else np.zeros(1, int)
         edges = trie.build_edges(candidates.prefix * is_in, candidates.last_unit)
-        words = len(labels.starts)
-        firsts = rng.integers(0, words - _PASSAGE_WORDS, min(_MOST_PASSAGES, 1 + words // _PASSAGE_WORDS))
-        self.passages = [self._passage(first, edges, is_in) for first in firsts]
+        words = min(_PASSAGE_WORDS, len(labels.starts) - 1)
+        firsts = rng.integers(0, len(labels.starts) - words, min(_MOST_PASSAGES, len(labels.starts) // words))
+        self.passages = [self._passage(slice(first, first + words), edges, is_in) for first in firsts]
         self._nodes = np.unique(np.concatenate([self.sample, *(each.nodes for each in self.passages)]))
         self._rows = np.hstack(features.rows(counts.relatives(self._nodes.astype(np.int32))))
 
     def rows(self, nodes: Array) -> Array:
         return self._rows[np.searchsorted(self._nodes, nodes)]
 
-    def _passage(self, first: int, edges: Array, is_in: Array) -> Passage:
+    def _passage(self, words: slice, edges: Array, is_in: Array) -> Passage:
         labels, prefix = self.labels, self.candidates.prefix
-        words = slice(first, first + _PASSAGE_WORDS)
-        bounds = labels.starts[first : first + _PASSAGE_WORDS + 1]
+        bounds = labels.starts[words.start : words.stop + 1]
         # A word that was ruled out cannot be cut rightly.
         is_lost = np.repeat(~is_in[labels.nodes[words]], np.diff(bounds))
         ids = np.append(np.where(is_lost, 0, labels.ids[bounds[0] : bounds[-1]]), 0).astype(labels.ids.dtype)
@@ -87,7 +91,7 @@ class Lesson:
             return np.searchsorted(nodes, of).astype(np.int32)
 
         pair_starts = labels.starts[words][labels.is_unseen_pair[words]]
-        used = labels.nodes[words] * is_in[labels.nodes[words]], labels.ids[pair_starts], labels.ids[pair_starts + 1]
+        used = (labels.nodes[words] * is_in[labels.nodes[words]], labels.ids[pair_starts], labels.ids[pair_starts + 1])
         right = np.stack([np.bincount(local(each), minlength=len(nodes)) for each in used], axis=1)
         return Passage(nodes, local(ids), local(longest), lengths, local(prefix[nodes]), right)
 
@@ -101,7 +105,8 @@ def fit(lessons: list[Lesson], hidden: tuple[int, ...], rng: np.random.Generator
     layers[-1] *= 0.1
     layers[-1][-1, network.WEIGHT :] = -1
     momenta, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
-    shares = np.array([min(lesson.candidates.total, 3e5) ** 0.4 for lesson in lessons])
+    noise = rng.standard_normal((2**15, len(mean)), np.float32)
+    shares = np.array([min(lesson.candidates.total, 3e5) ** 0.45 for lesson in lessons])
 
     for step in range(1, STEPS + 1):
         chosen = [lessons[index] for index in rng.choice(len(lessons), _TEXTS, p=shares / shares.sum())]
@@ -109,6 +114,7 @@ def fit(lessons: list[Lesson], hidden: tuple[int, ...], rng: np.random.Generator
         passages = [(lesson, lesson.passages[rng.integers(len(lesson.passages))]) for lesson in chosen[:_PASSAGES]]
         rows = [lesson.rows(nodes) for lesson, nodes in samples] + [lesson.rows(p.nodes) for lesson, p in passages]
         values = [(np.concatenate(rows) - mean) / spread]
+        values[0] += _NOISE * noise[rng.integers(len(noise) // 2) :][: len(values[0])]
         for layer in layers:
             values.append(values[-1] @ layer[:-1] + layer[-1])
             if layer is not layers[-1]:

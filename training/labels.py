@@ -7,14 +7,18 @@ import numpy as np
 
 from chengci.encode.characters import HAN, JOINER, LETTER, SPACE
 from chengci.measure import trie
-from chengci.measure.candidates import Candidates, weakest_splits
+from chengci.measure.candidates import LEFT, Candidates, weakest_splits
 from chengci.run.kernel import Array
 from training import teacher
 from training.teacher import Token
 
-def E(k, v): return float(os.environ.get(k, v))
+
+def E(k, v):
+    return float(os.environ.get(k, v))
+
+
 #: A string is a word if the teacher cuts out this share of its occurrences.
-_WORD_SHARE = E("SHARE", 0.1)
+_WORD_SHARE = E("SHARE", 0.15)
 #: A noun phrase that occurs this often, and takes this share of its rarer part, is a name or a term.
 _TERM_COUNT, _TERM_SHARE = 6, E("STICK", 0.15)
 
@@ -49,8 +53,10 @@ def label(candidates: Candidates, ids: Array, tokens: list[Token]) -> Labels:
 
     # Junk costs users more than a missing rare word, and a missing long name costs them most.
     is_long, length = candidates.length > 2, candidates.length
-    long_cost = np.where(count >= 15, E("BIG", 5), np.where(count >= _TERM_COUNT, 4, 2)) * np.where((length == 4) & ~is_term, E("IDW", 3), 1)
-    cost = np.where(is_word == 0, E("NEG", 2.5), np.where(is_long, long_cost, np.where(count >= 100, E("TOP", 4), 1)))
+    long_cost = np.where(count >= 15, E("BIG", 5), np.where(count >= _TERM_COUNT, 4, 2)) * np.where(
+        (length == 4) & ~is_term, E("IDW", 3), 1
+    )
+    cost = np.where(is_word == 0, E("NEG", 3), np.where(is_long, long_cost, np.where(count >= 100, E("TOP", 6), 1)))
     has_latin = candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == LETTER)
     cost[((unsure > 0.2) & (sure < unsure)) | (is_doubtful & (is_word < 0.5)) | has_latin | (length < 2)] = 0
 
@@ -86,7 +92,7 @@ def _nodes(candidates: Candidates, longest: Array, starts: Array) -> Array:
 def _terms(candidates: Candidates, word_share: Array) -> tuple[Array, Array]:
     """Noun phrases that stick together in this text and are free on both sides, and those that nearly do."""
     count, length = candidates.count, candidates.length
-    is_free = (candidates.entropy.min(axis=1) > 1.2) & (candidates.shares[:, :, 2].max(axis=1) < 0.5)
+    is_free = (candidates.entropy.min(axis=1) > 1.2) & (candidates.shares[:, :, 2].max(axis=1) < 0.55)
     nodes = np.flatnonzero((length >= 2) & (count >= _TERM_COUNT) & is_free & (word_share < 0.3)).astype(np.int32)
     left, right = weakest_splits(nodes, candidates.prefix, candidates.suffix, length, count)
     stickiness = count[nodes] / np.minimum(count[left], count[right])
@@ -106,7 +112,18 @@ def _terms(candidates: Candidates, word_share: Array) -> tuple[Array, Array]:
         is_two_people = sum(tag in ("nr", "") for tag in tags) > 1
         is_term[node] = sticks > needed and not is_two_people
         is_doubtful[node] = sticks > (needed if is_two_people else needed / 2)
+    is_term[_speakers(candidates, is_free)] = True
     return is_term, is_doubtful
+
+
+def _speakers(candidates: Candidates, is_free: Array) -> Array:
+    """Whatever often opens a clause and then speaks is a name, however jieba cuts it."""
+    count, length = candidates.count, candidates.length
+    speaks = np.isin(candidates.last_unit, candidates.find(["道", "曰"]))
+    spoken = np.bincount(candidates.prefix[speaks], count[speaks], len(candidates))
+    opens = candidates.shares[:, LEFT, 0] < 0.7
+    nodes = np.flatnonzero((length >= 2) & (length <= 4) & (spoken >= 4) & (spoken > 0.08 * count) & opens & is_free)
+    return nodes[np.array([teacher.could_be_name(word) for word in candidates.spell(nodes)], bool)]
 
 
 def _join_terms(

@@ -26,13 +26,21 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
     for place, token in enumerate(tokens):
         places[token.text].append(place)
     nouns = [word for word in places if teacher.tag(word)[:1] == "n" and len(word) == 2]
+    if not nouns:
+        return tokens
     noun_places = [place for word in nouns for place in places[word]]
     line_ends = places["\n"] or noun_places
-    letters = Counter("".join(word * len(found) for word, found in places.items() if teacher.IDEOGRAPHS.fullmatch(word)))
+    letters = Counter(
+        "".join(word * len(found) for word, found in places.items() if teacher.IDEOGRAPHS.fullmatch(word))
+    )
     alphabet, weights = list(letters), [count**0.5 for count in letters.values()]
     noun_weights = [len(places[word]) for word in nouns]
 
-    renamable = [word for word in places if teacher.tag(word)[:1] in ("n", "") and teacher.IDEOGRAPHS.fullmatch(word) and len(word) > 1]
+    renamable = nouns[:1] + [
+        word
+        for word in places
+        if teacher.tag(word)[:1] in ("n", "") and teacher.IDEOGRAPHS.fullmatch(word) and len(word) > 1
+    ]
     renamable_weights = [len(places[word]) ** 1.3 for word in renamable]
 
     def characters(count: int) -> str:
@@ -56,6 +64,8 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
     inventions = [
         lambda: characters(rng.choice([2, 3, 3, 4, 4, 5])),
         lambda: common() + characters(1),
+        # As 的士 and 目的 are: a rare character with one of the very commonest.
+        lambda: "".join(rng.sample([rng.choice(alphabet), rng.choice(letters.most_common(8))[0]], 2)),
         lambda: surname() + characters(2),
         lambda: characters(rng.choice([1, 2, 2, 3])) + noun(),
         lambda: characters(2) + rng.choice(_stock("ns"))[-1],
@@ -65,7 +75,7 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
         lambda: rng.choice([f"{rng.randrange(10, 999)}{term()}", f"{characters(1)}{rng.randrange(10, 999)}"]),
     ]
     planted = [[token] for token in tokens]
-    for _ in range(min(_MOST_WORDS, 2 + len(tokens) // _RARITY)):
+    for _ in range(min(_MOST_WORDS, int(len(tokens) / _RARITY + rng.uniform(0, 2)))):
         if rng.random() < 0.12:  # A fuller form of a common word, as 孙悟空 is of 悟空.
             short = noun()
             word = Token(rng.choice([surname(), surname(), characters(2)]) + short, True)
@@ -73,10 +83,17 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
                 planted[place] = [word]
             continue
         word = Token(rng.choice(inventions)()[:8], True)
-        if rng.random() < float(os.environ.get("RENAME", 0.4)):  # A new name for a word, which keeps its frequency and its company.
+        if rng.random() < float(
+            os.environ.get("RENAME", 0.2)
+        ):  # A new name for a word, which keeps its frequency and its company.
             renamed = places[rng.choices(renamable, renamable_weights)[0]]
             if len(renamed) > 50 and rng.random() < 0.85:  # The commonest words are short.
-                word = Token(rng.choice([common() + characters(1), characters(2), characters(1) + common(), surname() + characters(2)]), True)
+                word = Token(
+                    rng.choice(
+                        [common() + characters(1), characters(2), characters(1) + common(), surname() + characters(2)]
+                    ),
+                    True,
+                )
             for place in renamed:
                 planted[place] = [word]
             continue

@@ -44,6 +44,10 @@ def is_function_character(character: str) -> bool:
     return is_common or character in "曰云说笑见问命等之乃遂亦便忙去来"
 
 
+def could_be_name(word: str) -> bool:
+    return not set(word) & set("笑说叫问答骂喝叹想知道曰云又便忙因乃遂对难暗哭怒喜惊奏禀回的了他我你谓向与不")
+
+
 def segment(text: str) -> list[Token]:
     words = rjieba.cut(text, True)
     counts, characters = Counter(words), Counter(text)

@@ -14,6 +14,8 @@ SLICES = {
     "novels": [3, 5, 10, 20, 30, 50, 70, 100, 100, 150, 200, 200, 300, 300, 400, 500, 600, 700, 1500, 10_000],
     "hongloumeng": [3, 5, 10, 30, 60, 100, 200, 400, 800],
 }
+#: And from each source, several of each of these sizes in characters.
+SCRAPS, SCRAPS_EACH = [120, 250, 500, 1200], 3
 MIXTURES = [1, 1, 2, 2, 30, 60, 100, 200, 400, 1000]
 
 
@@ -35,13 +37,13 @@ def training_texts(data: Path, rng: random.Random) -> Iterator[str]:
     }
     texts = {name: "\n".join(dict.fromkeys(source)) for name, source in sources.items()}
 
-    def piece(name: str, thousands: int) -> str:
-        start = rng.randrange(len(texts[name]) - thousands * 1000)
-        return texts[name][start : start + thousands * 1000]
+    def piece(name: str, size: int) -> str:
+        start = rng.randrange(len(texts[name]) - size)
+        return texts[name][start : start + size]
 
     for name, sizes in SLICES.items():
-        for size in sizes:
+        for size in [*(thousands * 1000 for thousands in sizes), *SCRAPS * SCRAPS_EACH]:
             yield piece(name, size)
     genres = ["news", "news", "news", "headlines", "headlines", "laws", "hongloumeng"]
     for size in MIXTURES:
-        yield "\n".join(piece(rng.choice(genres), 1) for _ in range(size))
+        yield "\n".join(piece(rng.choice(genres), 1000) for _ in range(size))

@@ -118,8 +118,7 @@ class ReadOptions(TypedDict, total=False):
         Columns, Option(_COLUMNS, "A table's text column, by name or position. Default: the evident one.", ())
     ]
     encoding: Annotated[
-        str | None,
-        Option(Kind("NAME", "an encoding such as utf-8 or gbk", _encoding), "Encoding. Default: detected."),
+        str | None, Option(Kind("NAME", "an encoding such as utf-8 or gbk", _encoding), "Encoding. Default: detected.")
     ]
     clean: Annotated[
         bool | None, Option(SWITCH, "Remove @names, links, emoticons and markup. Default: in tables only.")
@@ -141,8 +140,7 @@ class RunOptions(TypedDict, total=False):
         Any, Option(Kind("ADDRESS", "an address or a Dask Client", _scheduler), "Run on this Dask cluster.")
     ]
     spill_dir: Annotated[
-        Path | str | None,
-        Option(Kind("DIR", "a folder", Path), "Where spill files go. Default: the temporary folder."),
+        Path | str | None, Option(Kind("DIR", "a folder", Path), "Where spill files go. Default: the temporary folder.")
     ]
 
 
@@ -222,9 +220,7 @@ class TimeOptions(TypedDict, total=False):
         Option(_one_of("dmy", "mdy", "ymd"), "How to read a date such as 01/02/2024."),
     ]
     year: Annotated[int | None, Option(_whole(1000, 9999), "The year of dates that have none.")]
-    since: Annotated[
-        date | str | None, Option(Kind("DATE", _DATE, _moment), "The first day or moment to report.")
-    ]
+    since: Annotated[date | str | None, Option(Kind("DATE", _DATE, _moment), "The first day or moment to report.")]
     until: Annotated[
         date | str | None,
         Option(Kind("DATE", _DATE, lambda value: _moment(value, end=True)), "The last day or moment to report."),

@@ -7,9 +7,7 @@ from contextvars import ContextVar
 log = logging.getLogger("chengci")
 
 #: Called with the name of a stage and the share of it that is done (None when that is unknown).
-watcher: ContextVar[Callable[[str, float | None], None]] = ContextVar(
-    "watcher", default=lambda stage, done: None
-)
+watcher: ContextVar[Callable[[str, float | None], None]] = ContextVar("watcher", default=lambda stage, done: None)
 
 
 def report_progress(stage: str, done: float | None) -> None:

@@ -10,7 +10,7 @@ from chengci.errors import ChengciError, import_extra
 from chengci.output.files import whole_file
 from chengci.progress import log
 
-ACCENT, SECOND, MUTED = "#b5382a", "#1f6f8b", "#8a8f98"
+ACCENT, SECOND, MUTED = "#b5382a", "#1f6f8b", "#b4b8bf"
 _FORMATS = (".png", ".svg", ".html")
 #: Tried first. Any other installed font with the right glyphs also serves.
 _PREFERRED_FONTS = ("Noto Sans CJK SC", "Source Han Sans", "PingFang", "Microsoft YaHei", "Noto Sans CJK", "Hei")
@@ -82,13 +82,17 @@ class Chart:
             if needs_glyphs and missing:
                 if len(missing) > len(wanted) / 2:
                     raise ChengciError(_NO_FONT)
-                log.warning("no installed font has %s; the chart spells out their code points", " ".join(sorted(missing)))
+                log.warning(
+                    "no installed font has %s; the chart spells out their code points", " ".join(sorted(missing))
+                )
                 _spell_out(self.figure, missing)
             for text in texts:
                 text.set_fontfamily(["sans-serif", *families])
             buffer = io.BytesIO()
             with matplotlib.rc_context({"svg.fonttype": "path" if needs_glyphs else "none", "svg.hashsalt": "chengci"}):
-                self.figure.savefig(buffer, format=format, dpi=130, metadata={"Date": None} if format == "svg" else None)
+                self.figure.savefig(
+                    buffer, format=format, dpi=130, metadata={"Date": None} if format == "svg" else None
+                )
         return buffer.getvalue()
 
 
@@ -108,7 +112,8 @@ def _fonts_for(characters: Iterable[str]) -> tuple[list[str], set[str]]:
     """Font families that together have the characters, and the characters that none has."""
     from matplotlib import font_manager, ft2font
 
-    missing, families = set(characters), []
+    missing = set(characters)
+    families: list[str] = []
     if not missing:
         return families, missing
     manager = font_manager.fontManager

@@ -44,21 +44,24 @@ def draw_bars(axes: Any, words: pl.Series, lengths: Any, colour: str) -> None:
 
 
 def _draw_matrix(figure: Any, everything: Distribution, listed: Distribution) -> None:
-    """A dot for each occupied bin, its area growing with the logarithm of what it holds."""
+    """A dot for each occupied bin: the larger, the more it holds; the redder, the more of those are listed."""
+    from matplotlib.colors import LinearSegmentedColormap
+
     grid = figure.subplots(3, 3, sharex="col")
     edges = [np.linspace(low, high, BINS + 1) for low, high in everything.ranges]
     centres = [(edge[1:] + edge[:-1]) / 2 for edge in edges]
     edges[0], centres[0] = 10 ** edges[0], 10 ** centres[0]
     largest = np.log1p(np.max(everything.grids)) or 1
-    for distribution, colour, name in ((everything, MUTED, "all candidates"), (listed, ACCENT, "listed")):
-        cells = dict(zip(PAIRS, np.array(distribution.grids), strict=True))
-        cells |= {(second, first): counts.T for (first, second), counts in cells.items()}
-        for (x, y), counts in cells.items():
-            across, up = np.nonzero(counts)
-            sizes = 1 + 20 * (np.log1p(counts[across, up]) / largest) ** 2
-            grid[y, x].scatter(centres[x][across], centres[y][up], sizes, colour, linewidths=0)
+    cells, listed_cells = (_by_pair(each) for each in (everything, listed))
+    colours = LinearSegmentedColormap.from_list("listed", [MUTED, ACCENT])
+    for (x, y), counts in cells.items():
+        bins = np.nonzero(counts)
+        sizes = 3 + 20 * (np.log1p(counts[bins]) / largest) ** 2
+        shares = colours(listed_cells[x, y][bins] / counts[bins])
+        grid[y, x].scatter(centres[x][bins[0]], centres[y][bins[1]], sizes, shares, linewidths=0)
+    for layer, colour, name in ((cells, MUTED, "all candidates"), (listed_cells, ACCENT, "listed")):
         for axis in range(3):
-            totals = cells[axis, (axis + 1) % 3].sum(axis=1)
+            totals = layer[axis, (axis + 1) % 3].sum(axis=1)
             grid[axis, axis].stairs(totals, edges[axis], fill=True, color=colour, label=f"{name} ({totals.sum():,})")
     for axis, label in enumerate(_LABELS):
         grid[2, axis].set_xlabel(label)
@@ -71,3 +74,8 @@ def _draw_matrix(figure: Any, everything: Distribution, listed: Distribution) ->
     for axes in grid.flat:
         tidy(axes)
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)
+
+
+def _by_pair(distribution: Distribution) -> dict[tuple[int, int], Any]:
+    grids = dict(zip(PAIRS, np.array(distribution.grids), strict=True))
+    return grids | {(second, first): counts.T for (first, second), counts in grids.items()}

@@ -20,9 +20,12 @@ _SECTIONS: dict[str, tuple[type, ...]] = {
 
 class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        section_of = {name: title for title, groups in _SECTIONS.items() for group in groups for name in declared(group)}
+        section_of = {
+            name: title for title, groups in _SECTIONS.items() for group in groups for name in declared(group)
+        }
+        flags = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         for title in ("Options", *_SECTIONS):
-            members = [each for each in self.get_params(ctx) if section_of.get(each.name or "", "Options") == title]
+            members = [each for each in flags if section_of.get(each.name or "", "Options") == title]
             if records := [record for each in members if (record := each.get_help_record(ctx))]:
                 with formatter.section(title):
                     formatter.write_dl(records)

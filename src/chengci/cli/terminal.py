@@ -86,7 +86,10 @@ def show(table: "pl.DataFrame", write: Callable[[IO[bytes]], None], shows_all: b
         shown = table if shows_all else _best(table)
         _print_table(shown)
         if shown.height < table.height:
-            print(f"{shown.height} of {table.height:,} rows; --top N shows more, and -o FILE or a pipe gets all", file=sys.stderr)
+            print(
+                f"{shown.height} of {table.height:,} rows; --top N shows more, and -o FILE or a pipe gets all",
+                file=sys.stderr,
+            )
 
 
 def _best(table: "pl.DataFrame") -> "pl.DataFrame":
@@ -124,7 +127,9 @@ def _print_table(table: "pl.DataFrame") -> None:
         widths["example"] += room - sum(widths.values()) - 2 * len(widths)
     for row in range(table.height + 1):
         cells = (
-            columns[name][row].rjust(width) if table[name].dtype.is_numeric() else set_cell_size(columns[name][row], width)
+            columns[name][row].rjust(width)
+            if table[name].dtype.is_numeric()
+            else set_cell_size(columns[name][row], width)
             for name, width in widths.items()
         )
         print("  ".join(cells).rstrip())

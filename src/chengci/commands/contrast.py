@@ -70,7 +70,9 @@ def plot(result: Lexicon | pl.DataFrame, output: Path | str | None = None) -> Ch
         return result.plot(output)
     if not {"word", "count", "score"} <= set(result.columns) or not {"period", "group"} & set(result.columns):
         raise ChengciError("plot takes a Lexicon, or the table that trends or groups returned")
-    draw = groups_chart if "period" not in result.columns else series_chart if "posts" in result.columns else trends_chart
+    draw = (
+        groups_chart if "period" not in result.columns else series_chart if "posts" in result.columns else trends_chart
+    )
     return draw(result).saved_to(output)
 
 

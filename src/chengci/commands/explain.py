@@ -45,7 +45,10 @@ class Explanation:
         def listing(pairs: list[Any], joiner: str = "  ") -> str:
             return joiner.join(f"{text or '(boundary)'} {count:,}" for text, count in pairs)
 
-        rows = [(name, f"{value:,.4f}" if isinstance(value, float) else f"{value:,}") for name, value in self.figures.items()]
+        rows = [
+            (name, f"{value:,.4f}" if isinstance(value, float) else f"{value:,}")
+            for name, value in self.figures.items()
+        ]
         rows += [
             ("weakest split", listing(self.weakest_split, " | ")),
             ("left neighbours", listing(self.left_neighbours)),
@@ -115,7 +118,11 @@ def _reason(row: pl.DataFrame, length: int, lexicon: Lexicon) -> str:
         columns = passes.meta.root_names()
         if set(columns) <= set(row.columns) and not row.select(passes).item():
             is_threshold = option.startswith("--min-")
-            failed.append(f"its {columns[0]} is {row[columns[0]].item():.3g}, under {option}" if is_threshold else f"{option} leaves it out")
+            failed.append(
+                f"its {columns[0]} is {row[columns[0]].item():.3g}, under {option}"
+                if is_threshold
+                else f"{option} leaves it out"
+            )
     word = row["word"].item()
     if word in lexicon:
         rank = f"number {lexicon.words.index(word) + 1:,} of {counted(len(lexicon), 'word')}"

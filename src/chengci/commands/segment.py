@@ -1,6 +1,6 @@
 """`segment`: cut files or texts into words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -40,14 +40,16 @@ def segment(inputs: Input, /, **given: Unpack[SegmentOptions]) -> list[Any] | No
     inputs = list(inputs) if isinstance(inputs, Iterator) else inputs
     with start(options) as runner:
         lexicon, sources, notes = _prepare(inputs, options, runner)
-        if isinstance(inputs, str) or (isinstance(inputs, list | tuple) and all(isinstance(text, str) for text in inputs)):
+        if isinstance(inputs, str) or (
+            isinstance(inputs, list | tuple) and all(isinstance(text, str) for text in inputs)
+        ):
             return lexicon.segment(inputs)
         text = "".join(map(_lines, read_chunks(sources, _verbatim(options), notes)))
     _say(notes, options)
     return lexicon.segment(text.split("\n")[:-1])
 
 
-def spaced_lines(inputs: Input, options: SegmentOptions) -> Iterator[bytes]:
+def spaced_lines(inputs: Input, options: SegmentOptions) -> Generator[bytes]:
     """The segmented input as UTF-8, a block at a time."""
     with start(options) as runner:
         lexicon, sources, notes = _prepare(inputs, options, runner)

@@ -38,7 +38,9 @@ class Counts:
         words = self.words.gather(self.word[cells])
         line_ends = np.flatnonzero(corpus.alphabet.encode_lines(words.to_list()) == 0)
         place = self.place[cells]
-        places = pl.DataFrame({"shard": place >> 32, "start": place & _LOW, "length": np.diff(line_ends, prepend=-1) - 1})
+        places = pl.DataFrame(
+            {"shard": place >> 32, "start": place & _LOW, "length": np.diff(line_ends, prepend=-1) - 1}
+        )
         before, after = context_of(corpus, places, with_copies=True)
         return (before + words + after).str.replace_all(" +", " ").alias("example")
 

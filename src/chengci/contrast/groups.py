@@ -37,7 +37,9 @@ class Groups:
             if group.is_null().all():
                 raise ChengciError("no post lies between --since and --until")
         if pair:
-            group = group.replace_strict([_index(name, names) for name in pair], [0, 1], default=None, return_dtype=pl.Int32)
+            group = group.replace_strict(
+                [_index(name, names) for name in pair], [0, 1], default=None, return_dtype=pl.Int32
+            )
             names = [names[_index(name, names)] for name in pair]
         if group.drop_nulls().n_unique() < 2:
             raise ChengciError(f"there is only one group, so there is nothing to compare it with: {names[:1]}")
@@ -52,8 +54,10 @@ class Groups:
         totals = np.bincount(counts.word, counts.count)
         cells = np.flatnonzero(is_ranked[counts.slice] & (counts.count > 1))
         count, size = counts.count[cells], counts.size[counts.slice[cells]].astype(float)
-        comparison = Comparison(count, size, totals[counts.word[cells]] - count, np.maximum(counts.size.sum() - size, 1))
-        found, figures = discoveries(comparison, np.count_nonzero(totals) * int(is_ranked.sum()), fdr)
+        comparison = Comparison(
+            count, size, totals[counts.word[cells]] - count, np.maximum(counts.size.sum() - size, 1)
+        )
+        found, figures = discoveries(comparison, int(np.count_nonzero(totals) * is_ranked.sum()), fdr)
         rows = best_rows(counts, cells[found], figures, corpus, top)
         return rows.select(pl.lit(pl.Series(self.names)).gather("slice").alias("group"), pl.exclude("slice", "cell"))
 

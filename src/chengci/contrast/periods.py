@@ -36,7 +36,11 @@ class Periods:
         if times.is_null().all():
             raise ChengciError("no row has a date that can be read: choose another --time-column")
         every = options["every"] or default_period(times)
-        group, names = group_of_posts(corpus.labels, groupings) if groupings else (pl.zeros(len(times), pl.Int32, eager=True), [None])
+        group, names = (
+            group_of_posts(corpus.labels, groupings)
+            if groupings
+            else (pl.zeros(len(times), pl.Int32, eager=True), [None])
+        )
         posts = pl.DataFrame({"number": group, "start": times.dt.truncate(every)})
         slices = posts.drop_nulls().unique().sort("number", "start").with_columns(slice=pl.int_range(pl.len()))
         first = pl.col("slice").min().over("number")
@@ -47,14 +51,16 @@ class Periods:
             baseline=pl.max_horizontal(first, pl.col("slice") - options["baseline"]),
         )
         if not slices["is_shown"].any():
-            raise ChengciError(f"no post lies between --since and --until: they run from {times.min()} to {times.max()}")
+            raise ChengciError(
+                f"no post lies between --since and --until: they run from {times.min()!s} to {times.max()!s}"
+            )
         slice_of_post = posts.join(slices, on=["number", "start"], how="left", maintain_order="left")["slice"]
         return cls(every, slices, slice_of_post, options)
 
     def _compare(self, counts: Counts, word: Array, slice: Array) -> tuple[Comparison, Array]:
         """Any cells beside their trailing baselines, and whether the word had been used before each."""
         keys = counts.word.astype(np.int64) << 32 | counts.slice
-        running, sizes = np.concatenate([[0], np.cumsum(counts.count)]), np.concatenate([[0], np.cumsum(counts.size)])
+        running, sizes = (np.concatenate([[0], np.cumsum(counts.count)]), np.concatenate([[0], np.cumsum(counts.size)]))
         baseline, first = (self.slices[name].to_numpy()[slice] for name in ("baseline", "first"))
 
         def before(stop: Array) -> Array:
@@ -76,24 +82,31 @@ class Periods:
         cells = np.flatnonzero(is_tested[counts.slice] & (counts.count > 1))
         comparison, is_old = self._compare(counts, counts.word[cells], counts.slice[cells])
         # Every period is tested, so that --since and --until do not change a row.
-        tests = np.count_nonzero(np.bincount(counts.word)) * int(is_tested.sum())
+        tests = int(np.count_nonzero(np.bincount(counts.word)) * is_tested.sum())
         found, figures = discoveries(comparison, tests, self.options["fdr"])
         is_shown = self.slices["is_shown"].to_numpy()[counts.slice[cells[found]]]
         figures = figures.with_columns(first=~is_old[found]).filter(is_shown)
         rows = best_rows(counts, cells[found][is_shown], figures, corpus, top)
-        log.info("compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), self.options["baseline"])
+        log.info(
+            "compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), self.options["baseline"]
+        )
         return self._named(rows.drop("cell"), self.slices[rows["slice"]])
+
+    def calendar(self, starts: pl.Series, series_count: int = 1) -> pl.Series:
+        """The start of every period from the first of `starts` to the last."""
+        first, last = pl.lit(starts).min(), pl.lit(starts).max()
+        periods = pl.select((last - first) / (first.dt.offset_by(self.every) - first)).item()
+        if periods * series_count > MOST_SERIES_ROWS:
+            raise ChengciError(
+                f"the series would have over {MOST_SERIES_ROWS:,} rows: lengthen --every, or set --since"
+            )
+        return pl.select(start=pl.datetime_range(first, last, self.every).cast(starts.dtype)).to_series()
 
     def series(self, counts: Counts, words: Sequence[str]) -> pl.DataFrame:
         """A row for each word in every period from the first to the last, the empty ones included."""
-        starts = self.slices.filter("is_shown")["start"]
-        first, last = starts.min(), starts.max()
-        step = pl.select(pl.lit(first).dt.offset_by(self.every) - pl.lit(first)).item()
         groups = self.slices.select("number", "group").unique(maintain_order=True)
-        if (last - first) / step * len(words) * groups.height > MOST_SERIES_ROWS:  # type: ignore[operator]
-            raise ChengciError(f"the series would have over {MOST_SERIES_ROWS:,} rows: lengthen --every, or set --since")
-        calendar = pl.select(start=pl.datetime_range(pl.lit(first), pl.lit(last), self.every).cast(pl.Datetime("ms")))
-        grid = groups.join(calendar, how="cross", maintain_order="left_right")
+        calendar = self.calendar(self.slices.filter("is_shown")["start"], len(words) * groups.height)
+        grid = groups.join(calendar.to_frame(), how="cross", maintain_order="left_right")
         slice = np.arange(self.slices.height)
         parts = []
         for word in words:
@@ -101,10 +114,14 @@ class Periods:
             is_tested = (comparison.base_size > 0) & (comparison.size > 0)
             figures = comparison[np.flatnonzero(is_tested)].figures().drop("count").with_columns(slice=slice[is_tested])
             rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)
-            rows = grid.join(rows.join(figures, on="slice", how="left"), on=["number", "start"], how="left", maintain_order="left")
+            rows = grid.join(
+                rows.join(figures, on="slice", how="left"), on=["number", "start"], how="left", maintain_order="left"
+            )
             parts.append(rows.with_columns(pl.col("count", "posts").fill_null(0), word=pl.lit(word)))
         rows = pl.concat(parts)
-        return self._named(rows.select("slice", "word", "count", "expected", "score", "ratio", "p_value", "posts"), rows)
+        return self._named(
+            rows.select("slice", "word", "count", "expected", "score", "ratio", "p_value", "posts"), rows
+        )
 
     def _named(self, rows: pl.DataFrame, slices: pl.DataFrame) -> pl.DataFrame:
         named = rows.select(period_names(slices["start"], self.every), pl.exclude("slice"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -51,14 +52,18 @@ class Grouping:
         elif self.edges:
             number = value.str.extract(r"^(-?\d+(?:\.\d+)?) ?\p{L}*$").cast(pl.Float64)
             low = [f"{edge:g}" for edge in self.edges]
-            labels = [f"<{low[0]}", *(f"[{a}, {b})" for a, b in zip(low, low[1:], strict=False)), f"≥{low[-1]}"]
-            name = pl.lit(pl.Series(labels)).gather(pl.sum_horizontal(((number >= edge) for edge in self.edges), ignore_nulls=False))
+            labels = [f"<{low[0]}", *(f"[{a}, {b})" for a, b in pairwise(low)), f"≥{low[-1]}"]
+            name = pl.lit(pl.Series(labels)).gather(
+                pl.sum_horizontal(((number >= edge) for edge in self.edges), ignore_nulls=False)
+            )
         elif self.column == FROM_NAME and (short := _short_names(values)) is not None:
             name = pl.lit(short)
         else:  # Spellings that differ only in letter case are one group.
             spelled = pl.DataFrame({"name": pl.select(value).to_series()})
             folded = pl.col("name").str.to_lowercase()
-            return spelled.select(pl.when(~folded.is_in(_MISSING)).then(pl.col("name").first().over(folded))).to_series()
+            return spelled.select(
+                pl.when(~folded.is_in(_MISSING)).then(pl.col("name").first().over(folded))
+            ).to_series()
         return pl.select(name).to_series()
 
 

@@ -41,7 +41,7 @@ class Comparison:
     def score(self) -> Array:
         """
         >>> Comparison(*np.array([[4, 92], [1e4, 1e4], [1, 33], [1e4, 1e4]])).score.round(2).tolist()
-        [1.09, 5.33]
+        [1.09, 5.32]
         """
         base_count = self.base_count + SMOOTHING
         pooled = (self.count + base_count) / (self.size + self.base_size)

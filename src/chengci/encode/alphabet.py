@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from chengci.encode import characters
-from chengci.encode.characters import CODE_POINTS, DIGIT, HAN, JOINER, KANA, LETTER, SPACE
+from chengci.encode.characters import CODE_POINTS, DIGIT, HAN, JOINER, LETTER, SPACE
 from chengci.encode.units import encode, id_type
 from chengci.run.kernel import Array, kernel
 
@@ -19,7 +19,7 @@ class Alphabet:
     def __init__(self, points: Array, runs: Iterable[str], mixed: bool) -> None:
         """`points` are the corpus's distinct code points, in order."""
         kinds = characters.kinds()[points]
-        is_unit = (kinds == HAN) | ((kinds == KANA) & mixed)
+        is_unit = (kinds == HAN) | ((kinds > HAN) & mixed)
         marks = points[~is_unit & (kinds > SPACE)]
         singles = np.concatenate([[ord("\n"), ord(" ")], marks, points[is_unit]]).astype(np.uint32)
         self.mixed = mixed
@@ -72,8 +72,6 @@ class Alphabet:
         runs = self.spellings[self.first_run :]
         run_kinds = [DIGIT if run.isdigit() else LETTER if run[0].isalnum() else JOINER for run in runs]
         return np.concatenate([singles, np.array(run_kinds, np.uint8)])
-
-
 
 
 @kernel

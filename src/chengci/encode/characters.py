@@ -9,7 +9,7 @@ from chengci.run.kernel import Array
 
 CODE_POINTS = 0x110000
 # The order matters: kernels test ranges of kinds.
-LINE, SPACE, MARK, ATTACHED, FOREIGN, JOINER, HAN, KANA, LETTER, DIGIT = range(10)
+LINE, SPACE, MARK, ATTACHED, FOREIGN, JOINER, HAN, HIRAGANA, KATAKANA, LETTER, DIGIT = range(11)
 
 # A later pattern overrides an earlier one.
 _PATTERNS = {
@@ -22,7 +22,8 @@ _PATTERNS = {
     LINE: r"\n",
     JOINER: "[·‧・•]",
     HAN: r"\p{Script=Han}",
-    KANA: r"[\p{Script=Hiragana}\p{Script=Katakana}ー]",
+    HIRAGANA: r"\p{Script=Hiragana}",
+    KATAKANA: r"[\p{Script=Katakana}ーｰﾞﾟ]",
     LETTER: r"[\p{Script=Latin}&&\p{L}]",
     DIGIT: "[0-9０-９]",
 }

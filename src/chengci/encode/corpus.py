@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from chengci.encode.alphabet import Alphabet
-from chengci.encode.characters import CODE_POINTS, HAN, KANA, LINE
+from chengci.encode.characters import CODE_POINTS, HAN, HIRAGANA, KATAKANA, LINE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
 from chengci.read import posts
@@ -39,7 +39,7 @@ class Shard:
         if self.copies is None or with_copies:
             return ids
         lengths = np.diff(np.flatnonzero(ids == LINE), prepend=-1)
-        return ids[np.repeat(np.unpackbits(self.copies, count=len(lengths)) == 0, lengths)]
+        return ids.compress(np.repeat(np.unpackbits(self.copies, count=len(lengths)) == 0, lengths))
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runne
     is_copy = (~labels["digest"].is_first_distinct() & labels["digest"].is_not_null()).to_numpy()
     notes.count(int(is_copy.sum()), "copied post", "counted once (--no-dedupe counts all)", level=logging.INFO)
     notes.say()
-    if not np.isin(alphabet.kinds, [HAN, KANA] if mixed else [HAN]).any():
+    if not np.isin(alphabet.kinds, [HAN, HIRAGANA, KATAKANA] if mixed else [HAN]).any():
         subject = f"{names[0]} has" if len(names) == 1 else "the input has"
         raise ChengciError(f"{subject} no Chinese text" if len(alphabet) > 2 else "the input is empty")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from chengci.encode import characters
-from chengci.encode.characters import CODE_POINTS, HAN, JOINER, KANA, LETTER
+from chengci.encode.characters import CODE_POINTS, HAN, JOINER, KATAKANA, LETTER
 from chengci.run.kernel import Array, kernel
 
 
@@ -53,7 +53,7 @@ def _number(
         stop = start + 1
         is_run = mixed and kind >= LETTER
         if mixed and kind == JOINER and 0 < start < size - 1:
-            is_run = HAN <= kinds[points[start - 1]] <= KANA and HAN <= kinds[points[stop]] <= KANA
+            is_run = HAN <= kinds[points[start - 1]] <= KATAKANA and HAN <= kinds[points[stop]] <= KATAKANA
         if not is_run:
             if id_of_point[point] == 0:
                 symbols[symbol_count] = folded[point]
@@ -76,7 +76,7 @@ def _number(
                 slots[slot] = symbol_count
             ids[length] = slots[slot] - 1
         length += 1
-        unit_count += is_run | (kind == HAN) | (mixed & (kind == KANA))
+        unit_count += is_run | (kind == HAN) | (mixed & (kind > HAN))
         start = stop
     return ids[:length], symbols[:symbol_count], spans[:run_count], unit_count
 

@@ -42,7 +42,9 @@ def shipped() -> list[Network]:
 
 
 def save(networks: list[Network], path: Path) -> None:
-    arrays = {f"{stage}{depth}": layer for stage, each in enumerate(networks) for depth, layer in enumerate(each.layers)}
+    arrays = {
+        f"{stage}{depth}": layer for stage, each in enumerate(networks) for depth, layer in enumerate(each.layers)
+    }
     np.savez(path, allow_pickle=False, **arrays)
 
 
@@ -72,9 +74,10 @@ def _dense(tiles: Array, layer: Array, least: float) -> Array:
             for output in range(outputs):
                 a, b, c, d, e, f, g, h = weights[output, first : first + _UNROLL]
                 for row in range(_TILE):
-                    result[tile, output, row] += (
-                        a * x[row] + b * x[row + _TILE] + c * x[row + 2 * _TILE] + d * x[row + 3 * _TILE]
-                    ) + (e * x[row + 4 * _TILE] + f * x[row + 5 * _TILE] + g * x[row + 6 * _TILE] + h * x[row + 7 * _TILE])  # fmt: skip
+                    total = result[tile, output, row] + a * x[row] + b * x[row + _TILE]
+                    total = total + c * x[row + 2 * _TILE] + d * x[row + 3 * _TILE] + e * x[row + 4 * _TILE]
+                    total = total + f * x[row + 5 * _TILE] + g * x[row + 6 * _TILE] + h * x[row + 7 * _TILE]
+                    result[tile, output, row] = total
         for output in range(outputs):
             for row in range(_TILE):
                 result[tile, output, row] = max(result[tile, output, row] + layer[inputs, output], np.float32(least))

@@ -10,9 +10,9 @@ from functools import partial
 
 import numpy as np
 
-from chengci.encode.characters import HAN, JOINER
+from chengci.encode.characters import HAN
 from chengci.encode.corpus import Corpus, Shard
-from chengci.judge import lattice, network
+from chengci.judge import lattice, network, spelling
 from chengci.judge.features import Contest, ContestFeatures, CountFeatures
 from chengci.judge.network import Network
 from chengci.measure import trie
@@ -25,6 +25,7 @@ from chengci.run.store import Shared, Store, Stored
 _HOPELESS = -4.0
 #: A pair this many times over `min_count` takes part anyway, or it would be taken for an unseen pair.
 _COMMON_PAIR = 8
+_NEARLY_ALL, _LONGER_FAVOUR = 0.9, 3
 _BATCH = 2**12
 
 
@@ -61,22 +62,39 @@ def judge(
     """`included` are nodes that the user declared to be words."""
     first, second = networks or network.shipped()
     counts = CountFeatures(candidates, partial(each_batch, runner))
-    included = included[candidates.length[included] > 1]
+    loanwords = spelling.loanwords(candidates, counts.first_unit)
+    included = np.concatenate([included[candidates.length[included] > 1], loanwords])
     weighing, nodes, features = first_round(first, counts, corpus, runner, included)
     weigh(second, counts, features.rows, nodes, weighing, runner)
-    is_joiner = candidates.alphabet.kinds == JOINER
     is_eligible = (candidates.length > 1) & (candidates.length <= max_length)
-    is_eligible &= ~is_joiner[counts.first_unit] & ~is_joiner[candidates.last_unit]
+    is_eligible &= ~spelling.has_dot_at_an_edge(candidates, counts.first_unit)
+    is_possible = is_eligible & ~spelling.is_misspelled(candidates, counts.first_unit)
     del features, counts
 
+    weighing.log_odds[loanwords] = np.maximum(weighing.log_odds[loanwords], 3)
+    odds = np.exp(weighing.log_odds.clip(-40, 40)) * is_possible
+    confidence = odds / (1 + odds + _odds_of_longer(candidates, nodes, odds))
     weight = weighing.weight
-    weight[(candidates.length > 1) & ~is_eligible] = 0
+    weight[(candidates.length > 1) & ~is_possible] = 0
     weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
     contest = compete(candidates, nodes, weighing, None, corpus, runner)
     uses = np.zeros(len(candidates), np.float32)
     uses[nodes] = contest.tallies[:, lattice.USES] / lattice.ONE
-    confidence = 1 / (1 + np.exp(-weighing.log_odds.clip(-60, 60)))
     return Verdict(confidence, uses, weight, weighing.pair, is_eligible, uses >= 0.3)
+
+
+def _odds_of_longer(candidates: Candidates, nodes: Array, odds: Array) -> Array:
+    """A string that hardly occurs outside a longer one, as 二维 in 二维码, is a word only if that one is not."""
+    rival = np.zeros_like(odds)
+    lengths = candidates.length[nodes]
+    for size in range(int(lengths.max()), 2, -1):
+        longer = nodes[lengths == size]
+        for shorter in (candidates.prefix[longer], candidates.suffix[longer]):
+            # Only one extension on a side can take most of a string, so no index repeats.
+            covers = candidates.count[longer] >= _NEARLY_ALL * candidates.count[shorter]
+            best = np.maximum(odds[longer[covers]], rival[longer[covers]])
+            rival[shorter[covers]] = np.maximum(rival[shorter[covers]], best)
+    return rival * _LONGER_FAVOUR
 
 
 def first_round(

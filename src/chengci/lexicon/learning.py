@@ -21,7 +21,7 @@ from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 
-METHOD_DEFAULTS: dict[str, dict[str, float]] = {
+METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
     "auto": {"max_length": 8, "min_confidence": 0.5},
     "classic": {"max_length": 5, "min_cohesion": 0.0},
 }
@@ -41,7 +41,9 @@ class Plan:
         options: dict[str, Any] = {
             **pick(MethodOptions, given), **pick(FilterOptions, given), **pick(ReadOptions, given)
         }  # fmt: skip
-        if options["method"] == "classic" and (options["min_confidence"] is not None or options["sort"] == "confidence"):
+        if options["method"] == "classic" and (
+            options["min_confidence"] is not None or options["sort"] == "confidence"
+        ):
             raise ChengciError("the classic method has no confidence: leave out --method classic to use it")
         defaults = METHOD_DEFAULTS[options["method"]]
         options |= {name: value for name, value in defaults.items() if options[name] is None}

@@ -3,7 +3,7 @@
 The *pool* holds every word that a lexicon could list or that its segmenter needs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -68,8 +68,9 @@ def read_lists(options: Any) -> dict[str, pl.Series]:
 
 def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> Selection:
     tests = {}
+    thresholds: Mapping[str, Any] = options
     for name in THRESHOLDS:
-        if (least := options.get(name)) is not None:
+        if (least := thresholds[name]) is not None:
             tests[f"{flag(name)} {least:g}"] = pl.col(_column(pool, name.removeprefix("min_"), flag(name))) >= least
     if options["new"] or MARKS["known"] in pool.columns:
         general = in_general_dictionary(pool["word"]) if options["new"] else False

@@ -84,7 +84,7 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
     )
 
     singles, parts = Tallies(len(corpus.alphabet)), []
-    most, found = min(_MOST_CANDIDATES, runner.working_bytes // _CANDIDATE_BYTES), 0
+    most, found = min(_MOST_CANDIDATES, runner.table_bytes // _CANDIDATE_BYTES), 0
     find = partial(_find, stretches=stretches, layout=layout, min_count=min_count, symbols=len(corpus.alphabet))
     tasks = runner.split(range(layout.partitions), 16, at_least=layout.partitions // 16)
     for done, (tallies, part) in enumerate(runner.map(find, tasks, "Measuring"), 1):

@@ -12,7 +12,7 @@ import numpy as np
 
 from chengci.encode.alphabet import FIRST_MARK
 from chengci.measure.windows import FIRST, LEFT, REPEATS, Layout
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, Int, kernel
 
 #: A tally of one side: Σ n·log2(n), the occurrences beside a unit, distinct units, the commonest one's count.
 INFORMATION, BESIDE_UNIT, VARIETY, COMMONEST = range(4)
@@ -70,7 +70,7 @@ def summarise(count: Array, sides: Array) -> tuple[Array, Array]:
 
 
 def _information(count: Array) -> Array:
-    return np.rint(count * np.log2(count) * _SCALE).astype(np.int64)
+    return np.asarray(np.rint(count * np.log2(count) * _SCALE), np.int64)
 
 
 @cache
@@ -79,7 +79,7 @@ def _information_table() -> Array:
 
 
 @kernel
-def _tally(tally: Array, at: int, symbol: int, count: int, first_unit: int, table: Array) -> None:
+def _tally(tally: Array, at: Int, symbol: Int, count: Int, first_unit: int, table: Array) -> None:
     """Add one kind of neighbour. Boundaries are each seen once, and 1·log(1) is 0."""
     information = table[count] if count < _TABLE_SIZE else np.int64(np.rint(count * np.log2(count) * _SCALE))
     is_unit = symbol >= first_unit
@@ -106,7 +106,7 @@ def _split(
     width = _TALLIES + 8
     found = np.zeros(width * 1024, np.int64)
     found_count = 0
-    stack = [(0, size, 0, 0, 0, 0)]
+    stack: list[tuple[Int, ...]] = [(0, size, 0, 0, 0, 0)]
     while stack:
         start, stop, depth, parent, symbol, count = stack.pop()
         order, column = orders[depth & 1], np.uint64(FIRST + depth)

@@ -84,13 +84,18 @@ def measure_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> pl.Da
     strings = list({*words, *splits["left"], *splits["right"]})
     figures = survey(corpus, runner, strings, 0).figures()
     for side in ("left", "right"):
-        splits = splits.join(figures.select(pl.col("word").alias(side), pl.col("count").alias(f"{side}_count")), on=side)
+        splits = splits.join(
+            figures.select(pl.col("word").alias(side), pl.col("count").alias(f"{side}_count")), on=side
+        )
     splits = splits.join(figures, on="word")
-    bits = cohesion_of(*(splits[name].to_numpy() for name in ("count", "left_count", "right_count")), corpus.unit_count)
+    count, left, right = (splits[name].to_numpy() for name in ("count", "left_count", "right_count"))
+    bits = cohesion_of(count, left, right, corpus.unit_count)
     weakest = splits.with_columns(cohesion=bits).sort("cohesion", "left").unique("word", keep="first")
-    return figures.filter(pl.col("word").is_in(words)).join(
-        weakest.select("word", "cohesion", "left", "right", "left_count", "right_count"), on="word", how="left"
-    ).with_columns(pl.col("cohesion").fill_null(0))
+    return (
+        figures.filter(pl.col("word").is_in(words))
+        .join(weakest.select("word", "cohesion", "left", "right", "left_count", "right_count"), on="word", how="left")
+        .with_columns(pl.col("cohesion").fill_null(0))
+    )
 
 
 def _prefixes(corpus: Corpus, word: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chengci.encode.alphabet import Alphabet
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, Int, kernel
 
 _MATCH_BLOCK = 2048
 
@@ -41,13 +41,13 @@ def build_edges(parent: Array, last: Array) -> Array:
 
 
 @kernel
-def _home(size: int, parent: int, symbol: int) -> np.uint64:
+def _home(size: int, parent: Int, symbol: Int) -> np.uint64:
     digest = ((np.int64(parent) * 0x9E3779B1 + symbol) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
     return np.uint64(digest * size >> 32)
 
 
 @kernel
-def _slot(edges: Array, parent: int, symbol: int) -> np.uint64:
+def _slot(edges: Array, parent: Int, symbol: Int) -> np.uint64:
     """The row of this edge, or the empty row where it would go."""
     slot = _home(len(edges), parent, symbol)
     while edges[slot, 2] != 0 and (edges[slot, 0] != parent or edges[slot, 1] != symbol):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
-from chengci.read.general import general_dictionary
 from chengci.errors import import_extra
 from chengci.progress import counted, log
+from chengci.read.general import general_dictionary
 
 #: The sum of the frequencies in jieba's own dictionary.
 _JIEBA_TOTAL = 60_101_967
@@ -56,7 +56,7 @@ def _jieba(entries: pl.DataFrame) -> str:
 
 def _ik(entries: pl.DataFrame) -> str:
     """IK lower-cases its input and makes it half-width, but not its entries."""
-    entries = _keep(entries, ~_word.str.contains(r"[\u{10000}-\u{10ffff}]"), "that IK cannot match")
+    entries = _keep(entries, ~_word.str.contains(r"[\p{P}\u{10000}-\u{10ffff}]"), "that IK cannot match")
     return _lines(entries.select(_word.str.normalize("NFKC").str.to_lowercase().unique(maintain_order=True)), "{}")
 
 
@@ -78,7 +78,7 @@ def _rime(entries: pl.DataFrame, name: str) -> str:
     # The version follows the content, so that the same lexicon gives the same file.
     version = f"{zlib.crc32(body.encode()):08x}"
     quoted = name if re.fullmatch(r"[A-Za-z][\w.]*", name) else json.dumps(name, ensure_ascii=False)
-    return f'# Rime dictionary\n# encoding: utf-8\n---\nname: {quoted}\nversion: "{version}"\nsort: by_weight\n...\n{body}'
+    return f'# Rime dictionary\n---\nname: {quoted}\nversion: "{version}"\nsort: by_weight\n...\n{body}'
 
 
 def _hugging_face(entries: pl.DataFrame) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, zip_longest
 
 import polars as pl
 
@@ -108,7 +108,9 @@ def _read_opened(opened: Opened, encoding: str | None, request: Request, notes: 
         if opened.plain and opened.plain.span:  # Its whole file was found to be unwrapped prose.
             yield from _chunks(name, prose.cut_blocks(blocks))
         else:
-            yield from _read_text(name, _text_format(head, request) if format == "text" else format, head, blocks, request, notes)
+            yield from _read_text(
+                name, _text_format(head, request) if format == "text" else format, head, blocks, request, notes
+            )
 
 
 def _read_text(
@@ -139,21 +141,36 @@ def _text_format(head: str, request: Request) -> str:
         return "text"
     cells = [cell for line in top for cell in line.split(separator)]
     has_header = any(columns.is_known_name(cell, request) for cell in cells)
-    return "csv" if has_header or request.options["text_column"] else "text"
+    # Prose has commas too, but no column of figures.
+    rows = [row for row in next(delimited.read_rows([head[: 2**15]], separator), []) if len(row) > 1]
+    has_figures = len(rows) > 5 and any(
+        sum(map(columns.is_figure, column)) > 0.9 * len(rows) for column in zip_longest(*rows, fillvalue="")
+    )
+    return "csv" if has_header or has_figures or request.options["text_column"] else "text"
 
 
 def _read_workbook(opened: Opened, request: Request, notes: Notes) -> Iterator[Chunk]:
-    """Every sheet that has the wanted columns. It is a fault only if none has."""
-    sheets = tables.read_sheets(opened.whole(), opened.name)
+    """The largest sheet that has the wanted columns, and every other one that has the same."""
     faults: list[ChengciError] = []
-    for name, rows in sheets.items():
+    chosen: dict[str, Iterator[pl.DataFrame]] = {}
+    sheets, columns_read = tables.read_sheets(opened.whole(), opened.name), None
+    for name in sorted(sheets, key=lambda name: -sheets[name].estimated_size()):
+        trial = Notes()
         try:
-            yield from _chunks(name, tables.from_rows(rows, " ", name, request, notes))
+            next(tables.from_rows(tables.cells(sheets[name]), " ", name, request, trial))
         except ChengciError as error:
             faults.append(error)
-    if len(faults) == len(sheets):
-        raise min(faults, key=lambda fault: isinstance(fault, Unreadable), default=Unreadable(f"{opened.name} is empty"))
+            continue
+        columns_read = columns_read or trial.choices.keys()
+        if trial.choices.keys() == columns_read:
+            chosen[name] = tables.from_rows(tables.cells(sheets[name]), " ", name, request, notes)
+        else:
+            faults.append(Unreadable(f"{name} has other columns than the largest sheet"))
+    if not chosen:
+        raise faults[0] if faults else Unreadable(f"{opened.name} is empty")
     notes.skipped += map(str, faults)
+    for name in filter(chosen.__contains__, sheets):
+        yield from _chunks(name, chosen[name])
 
 
 def _wrap_width(head: str, request: Request) -> int | None:

@@ -104,12 +104,12 @@ def find_header(rows: Sequence[Sequence[str]], request: Request) -> tuple[int, l
     return min(index for index, row in enumerate(rows) if filled[index] and len(row) >= usual), None
 
 
-def _is_figure(cell: str) -> bool:
+def is_figure(cell: str) -> bool:
     return re.fullmatch(r"[\d\s.,:/+\-eE年月日T]+", cell) is not None and re.search(r"\d", cell) is not None
 
 
 def _could_be_names(row: Sequence[str]) -> bool:
-    figures = sum(map(_is_figure, row))
+    figures = sum(map(is_figure, row))
     return 4 * figures < len(row) and not any(len(cell) > 80 or re.search("[。！]", cell) for cell in row)
 
 
@@ -117,10 +117,10 @@ def _differs(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Whether some cell is of another sort than its column: a label over figures, or ASCII over Chinese."""
     for index, cell in enumerate(row):
         column = [other[index] for other in below if index < len(other) and other[index].strip()]
-        if cell.strip() and column and not _is_figure(cell):
-            over_figures = sum(map(_is_figure, column)) > 0.9 * len(column)
+        if cell.strip() and column and not is_figure(cell):
+            over_figures = sum(map(is_figure, column)) > 0.9 * len(column)
             over_chinese = cell.isascii() and sum(map(str.isascii, column)) < 0.1 * len(column)
-            if over_figures or over_chinese or _NEVER_TEXT.search(plain(cell)) and len(cell) <= 4 and len(row) > 1:
+            if over_figures or over_chinese or (_NEVER_TEXT.search(plain(cell)) and len(cell) <= 4 and len(row) > 1):
                 return True
     return False
 

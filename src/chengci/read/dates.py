@@ -91,7 +91,10 @@ def _parse_written(frame: pl.DataFrame, options: TimeOptions, name: str) -> pl.S
         },
     )
     year, month, day = _calendar_date(parts, options, name)
-    is_afternoon, is_morning = _value.str.contains(r"\d ?p\.?m|下午|晚上"), _value.str.contains(r"\d ?a\.?m|上午|凌晨")
+    is_afternoon, is_morning = (
+        _value.str.contains(r"\d ?p\.?m|下午|晚上"),
+        _value.str.contains(r"\d ?a\.?m|上午|凌晨"),
+    )
     hour = pl.col("hour")
     hour = pl.when(is_afternoon).then(hour % 12 + 12).when(is_morning).then(hour % 12).otherwise(hour)
     year = pl.when(year < 69).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year)

@@ -20,7 +20,7 @@ _SAMPLE_BYTES = 2**12
 _NO_MATCH_CONFIDENCE = 0.1
 #: A noncharacter, which tells our replacements from a U+FFFD that was in the file.
 _DAMAGE = "\uffff"
-codecs.register_error("chengci", lambda error: (_DAMAGE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("chengci", lambda error: (_DAMAGE, error.end))
 
 
 class Unreadable(ChengciError):
@@ -38,7 +38,7 @@ def detect(head: bytes, name: str) -> str:
         compat_names=False,
     )
     if guess["encoding"] is None:
-        raise Unreadable(f"{name} is a binary file, not text")
+        raise Unreadable(f"{name} is a binary file, or else needs --encoding")
     if guess["confidence"] <= _NO_MATCH_CONFIDENCE:
         # Big5 decodes as GB18030 without an error, but its punctuation lands in the private use area.
         sample = head[start : start + _SAMPLE_BYTES].decode(guess["encoding"], "replace")

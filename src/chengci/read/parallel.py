@@ -49,7 +49,9 @@ def _gather(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
     for chunk in chunks:
         group.append(chunk)
         content = chunk.content
-        size += len(content) if isinstance(content, str) else len(content) + int(content["text"].str.len_bytes().sum()) // 3
+        size += (
+            len(content) if isinstance(content, str) else len(content) + int(content["text"].str.len_bytes().sum()) // 3
+        )
         if size >= BLOCK // 2:
             yield group
             group, size = [], 0

@@ -56,7 +56,7 @@ def _posts(chunk: Chunk, request: Request, notes: Notes) -> pl.DataFrame:
     posts = posts.filter(~is_blank)
 
     can_be_copy = (_text.str.len_chars() >= SHORTEST_COPY) & (is_table if dedupe is None else dedupe)
-    labels = {"digest": pl.when(can_be_copy).then(_text.hash())}
+    labels: dict[str, pl.Expr] = {"digest": pl.when(can_be_copy).then(_text.hash())}
     time = pl.lit(None, pl.Datetime("ms"))
     if "time" in posts.columns:
         time = pl.lit(_read_times(posts["time"], chunk.name, request, notes))

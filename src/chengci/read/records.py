@@ -85,7 +85,7 @@ def _unwrap(value: Any) -> list[Any]:
 def _flatten(record: Record) -> Record:
     if dict not in map(type, record.values()):
         return record
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{inner}": item for inner, item in _flatten(value).items()}

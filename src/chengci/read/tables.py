@@ -48,17 +48,15 @@ def from_rows(
             for row in overlong:
                 stop = text + 1 + len(row) - width
                 row[text:stop] = [separator.join(row[text:stop])]
-        cells = {index: column(rows, index) for index in choice.used}
-        frame = _select(cells, choice)
+        used = {index: column(rows, index) for index in choice.used}
+        frame = _select(used, choice)
         if header:  # Some crawlers write the header again on every run.
-            repeats = [cells[index].str.strip_chars("\ufeff \"") == names[index] for index in choice.used]
+            repeats = [used[index].str.strip_chars('\ufeff "') == names[index] for index in choice.used]
             frame = frame.filter(~pl.all_horizontal(repeats).fill_null(False))
         yield frame
 
 
-def from_records(
-    batches: Iterable[list[Record]], name: str, request: Request, notes: Notes
-) -> Iterator[pl.DataFrame]:
+def from_records(batches: Iterable[list[Record]], name: str, request: Request, notes: Notes) -> Iterator[pl.DataFrame]:
     sample, later = _sample(batches)
     if not sample:
         raise Unreadable(f"{name} is empty")
@@ -95,7 +93,7 @@ def read_parquet(source: Any, name: str) -> Iterator[pl.DataFrame]:
         raise ChengciError(f"cannot read {name} as Parquet: {str(error).splitlines()[0]}") from error
 
 
-def read_sheets(data: bytes, name: str) -> dict[str, Iterator[Rows]]:
+def read_sheets(data: bytes, name: str) -> dict[str, pl.DataFrame]:
     """Each visible sheet's cells, under a name for messages."""
     import fastexcel
 
@@ -105,12 +103,10 @@ def read_sheets(data: bytes, name: str) -> dict[str, Iterator[Rows]]:
         frames = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and sheet.visible == "visible"}
     except fastexcel.FastExcelError as error:
         raise Unreadable(f"{name} is not a workbook that can be read: {str(error).splitlines()[0]}") from error
-    return {
-        name if len(frames) == 1 else f"{name} [{sheet}]": _cells(frame) for sheet, frame in frames.items()
-    }
+    return {name if len(frames) == 1 else f"{name} [{sheet}]": frame for sheet, frame in frames.items()}
 
 
-def _cells(frame: pl.DataFrame) -> Iterator[Rows]:
+def cells(frame: pl.DataFrame) -> Iterator[Rows]:
     for part in frame.fill_null("").iter_slices(_ROWS_AT_ONCE):
         yield [list(row) for row in part.rows()]
 
@@ -149,10 +145,12 @@ def _as_text(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
-def _select(cells: dict[int, pl.Series], choice: Choice) -> pl.DataFrame:
-    text, *others = (cells[index].fill_null("") for index in reversed(choice.text))
+def _select(used: dict[int, pl.Series], choice: Choice) -> pl.DataFrame:
+    text, *others = (used[index].fill_null("") for index in reversed(choice.text))
     for other in others:  # A title is often the start of its post, and must not count twice.
-        text = pl.select(pl.when(text.str.contains(other, literal=True)).then(text).otherwise(other + " " + text)).to_series()
-    time = {} if choice.time is None else {"time": cells[choice.time]}
-    groups = {group_column(at): cells[index] for at, index in enumerate(choice.by) if index is not None}
+        text = pl.select(
+            pl.when(pl.lit(text).str.contains(pl.lit(other), literal=True)).then(text).otherwise(other + " " + text)
+        ).to_series()
+    time = {} if choice.time is None else {"time": used[choice.time]}
+    groups = {group_column(at): used[index] for at, index in enumerate(choice.by) if index is not None}
     return pl.DataFrame({"text": text, **time, **groups})

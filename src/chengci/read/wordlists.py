@@ -59,7 +59,7 @@ def _read(opened: Opened, notes: Notes) -> pl.DataFrame:
         return table if "word" in table.columns else _from_rows([list(map(str, row)) for row in table.rows()])
     if opened.format == "excel":
         sheets = tables.read_sheets(opened.whole(), opened.name).values()
-        frames = [_from_rows([row for rows in sheet for row in rows]) for sheet in sheets]
+        frames = [_from_rows([row for rows in tables.cells(sheet) for row in rows]) for sheet in sheets]
         return max(frames, key=lambda frame: (frame.width, frame.height), default=pl.DataFrame())
     if opened.format not in ("text", "csv", "json"):
         raise ChengciError(f"{opened.name} is not a word list")
@@ -97,9 +97,9 @@ def _from_rows(rows: list[list[str]]) -> pl.DataFrame:
 
 def _from_lines(text: str) -> list[str]:
     """A line is a word with its frequency, tag or pinyin after it, or else several words."""
-    if rime_header := re.search(r"^\.\.\. *$", text, re.MULTILINE):
-        if re.search("^name:", text[: rime_header.start()], re.MULTILINE):
-            text = text[rime_header.end() :]
+    rime_header, *body = re.split(r"(?m)^\.\.\. *$", text, maxsplit=1)
+    if body and re.search("(?m)^name:", rime_header):
+        text = body[0]
     words = []
     for line in text.replace(",", " ").replace("，", " ").replace("、", " ").split("\n"):
         cells = line.split()

@@ -54,9 +54,7 @@ def connect(scheduler: Any, folder: Path) -> Iterator[Cluster]:
         thread_count = _wait_for_workers(client)
         for worker, sees_folder in client.run(Path.is_dir, folder).items():
             if not sees_folder:
-                raise ChengciError(
-                    f"worker {worker} cannot see {folder.parent}: set --spill-dir to shared storage"
-                )
+                raise ChengciError(f"worker {worker} cannot see {folder.parent}: set --spill-dir to shared storage")
         yield Cluster(client, client.get_executor(pure=False), thread_count)
 
 

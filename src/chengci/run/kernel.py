@@ -15,6 +15,8 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+#: In a kernel, an integer of any width.
+Int: TypeAlias = Any
 P = ParamSpec("P")
 R = TypeVar("R")
 

@@ -16,7 +16,7 @@ from typing import TypeVar
 
 from chengci.errors import ChengciError
 from chengci.options import RunOptions
-from chengci.progress import report_progress
+from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
 from chengci.run.memory import BASE_BYTES, default_budget
 from chengci.run.store import Shared, Store
@@ -36,6 +36,8 @@ class Runner:
     store: Store
     #: The budget, less what the process needs before it reads any text.
     working_bytes: int
+    #: For the table of candidates, which cannot spill.
+    table_bytes: int
 
     @property
     def workers(self) -> int:
@@ -103,7 +105,11 @@ def _in_order(
 @contextmanager
 def start(options: RunOptions) -> Iterator[Runner]:
     """A runner whose threads, connection and spill files are gone when the block ends."""
-    working_bytes = max(_LEAST_WORKING_BYTES, (options["memory"] or default_budget()) - BASE_BYTES)
+    working_bytes = table_bytes = (options["memory"] or default_budget()) - BASE_BYTES
+    if working_bytes < _LEAST_WORKING_BYTES:
+        least = (BASE_BYTES + _LEAST_WORKING_BYTES) >> 20
+        log.warning("chengci needs at least %dM of memory; it will spill all that it can", least)
+        working_bytes, table_bytes = _LEAST_WORKING_BYTES, max(_LEAST_WORKING_BYTES, default_budget())
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     thread_count = options["workers"] or max(1, min(cores, working_bytes // _THREAD_BYTES))
     with ExitStack() as stack:
@@ -119,7 +125,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         # Running tasks must stop writing before the threads can be joined.
         stack.callback(_remove, folder)
         try:
-            yield Runner(threads, thread_count, cluster, store, working_bytes)
+            yield Runner(threads, thread_count, cluster, store, working_bytes, table_bytes)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise

@@ -4,7 +4,7 @@ import numpy as np
 
 from chengci.encode import characters
 from chengci.encode.alphabet import Alphabet
-from chengci.encode.characters import ATTACHED, DIGIT, FOREIGN, HAN, JOINER, KANA, LETTER, LINE, MARK, SPACE
+from chengci.encode.characters import ATTACHED, DIGIT, FOREIGN, HAN, JOINER, KATAKANA, LETTER, LINE, MARK, SPACE
 from chengci.run.kernel import Array, kernel
 from chengci.segmentation.vocabulary import Vocabulary
 
@@ -22,7 +22,7 @@ class Segmenter:
         self._lattice = vocabulary.over(alphabet)
         kinds, id_of_point = characters.kinds(), alphabet.id_of_point.copy()
         unseen_ideograph, _, unseen_run, _ = alphabet.encode_lines([_UNSEEN_IDEOGRAPH, _UNSEEN_RUN])
-        id_of_point[(id_of_point == SPACE) & ((kinds == HAN) | (kinds == KANA))] = unseen_ideograph
+        id_of_point[(id_of_point == SPACE) & (kinds == HAN)] = unseen_ideograph
         # Runs are found by their hashes, in a sorted array.
         runs = alphabet.spellings[alphabet.first_run :]
         hashes = _hash_lines(characters.to_points("\n".join([*runs, ""])), characters.folded(), len(runs))
@@ -104,10 +104,10 @@ def _atoms(
         if is_run:
             stop = _end_of_run(points, kinds, stop)
         elif kind == JOINER and 0 < start < size - 1:
-            is_run = HAN <= kinds[points[start - 1]] <= KANA and HAN <= kinds[points[stop]] <= KANA
-        elif kind == FOREIGN or kind == SPACE:
+            is_run = HAN <= kinds[points[start - 1]] <= KATAKANA and HAN <= kinds[points[stop]] <= KATAKANA
+        elif kind in (FOREIGN, KATAKANA, SPACE):
             while stop < size and (kinds[points[stop]] == kind or kinds[points[stop]] == ATTACHED):
-                stop += 1
+                id, stop = SPACE, stop + 1
         elif kind == MARK and point in (0x2014, 0x2026, 0x2E):  # — … .
             while stop < size and points[stop] == point:
                 stop += 1

@@ -12,7 +12,9 @@ from chengci.segmentation.vocabulary import Lattice, Vocabulary
 
 
 @kernel
-def first_uses(ids: Array, nodes: Array, lengths: Array, first_unit: int, last_line: Array, first_line: int) -> tuple[Array, Array]:
+def first_uses(
+    ids: Array, nodes: Array, lengths: Array, first_unit: int, last_line: Array, first_line: int
+) -> tuple[Array, Array]:
     """The start and line of each word of the best path, leaving out its repeats within a line.
 
     `last_line` remembers, by node, the line in which it was last used, counted from `first_line` (above 0).

@@ -1,0 +1,77 @@
+"""The default method against gold corpora and checklists."""
+
+import lzma
+
+import pytest
+
+import chengci
+
+
+@pytest.mark.parametrize(
+    ("name", "all_words", "long_words", "f1"),
+    [
+        ("pd199801", 0.85, 0.62, 0.82),
+        ("msr_test", 0.90, 0.60, 0.80),
+        ("cityu_test", 0.93, 0.82, 0.75),
+        ("zx", 0.88, 0.55, 0.79),
+    ],
+)
+def test_gold_corpora(gold, name, all_words, long_words, f1):
+    raw, score = gold(name)
+    ranked = score("words", chengci.discover(raw, sort="confidence", min_confidence=0))
+    assert ranked["all"]["r_precision"] >= all_words
+    assert ranked["long"]["r_precision"] >= long_words
+    default = score("words", chengci.discover(raw))["all"]
+    assert default["precision"] >= 0.85
+    assert default["listed"] >= 0.8 * default["R"]
+    assert score("cuts", map(" ".join, chengci.segment(raw)))["f1"] >= f1
+
+
+@pytest.mark.parametrize("name", ["ud_kyoto_classical", "ud_japanese_gsd", "medical_dm"])
+def test_ahead_of_classic_on_other_kinds_of_text(gold, name):
+    raw, score = gold(name)
+    default = score("words", chengci.discover(raw, sort="confidence", min_confidence=0))
+    classic = score("words", chengci.discover(raw, method="classic"))
+    assert default["all"]["r_precision"] > classic["all"]["r_precision"]
+
+
+def test_new_words(gold, data):
+    raw, score = gold("zx")
+    found = score("words", chengci.discover(raw, new=True), "--known", data / "gold/jieba_dict.txt.xz")
+    assert found["new"]["p@100"] >= 0.85
+
+
+def test_xiyouji(data):
+    lexicon = chengci.discover(data / "novels/xiyouji.txt")
+    words, junk = (
+        (data / f"checklists/xiyouji_{kind}.txt").read_text("utf-8").split() for kind in ("words", "nonwords")
+    )
+    assert sum(word in lexicon for word in words) >= 36
+    assert sum(word in lexicon for word in junk) <= 4
+    assert set(["行者", "师父", "八戒", "唐僧", "菩萨", "大圣", "和尚", "三藏", "妖精", "沙僧", "老孙"]) <= set(
+        lexicon.words[:25]
+    )
+    new = lexicon.filter(new=True)
+    assert "老孙" in new
+    assert not {"见了", "是个", "吃了", "师父"} & set(new)
+
+
+@pytest.mark.parametrize(
+    ("name", "gain"), [("zx", 0.02), ("novel_fanren", 0.02), ("cityu_test", 0.05), ("msr_test", 0), ("medical_dm", 0)]
+)
+def test_the_export_improves_real_jieba(gold, tmp_path, name, gain):
+    import jieba
+
+    raw, score = gold(name)
+    lines, tokenizer = raw.read_text("utf-8-sig").splitlines(), jieba.Tokenizer()
+    before = score("cuts", (" ".join(tokenizer.cut(line)) for line in lines))["f1"]
+    chengci.discover(raw, format="jieba", output=tmp_path / "user.dict")
+    with (tmp_path / "user.dict").open("rb") as file:
+        tokenizer.load_userdict(file)
+    assert score("cuts", (" ".join(tokenizer.cut(line)) for line in lines))["f1"] >= round(before + gain, 3)
+
+
+def test_the_judge_does_not_see_which_characters_a_word_has(data):
+    text = lzma.decompress((data / "gold/novel_fanren.txt.xz").read_bytes()).decode().replace(" ", "")
+    cipher = {point: 0x4E00 + (point * 7) % 20_000 for point in range(0x4E00, 0x4E00 + 20_000)}
+    assert {word.translate(cipher) for word in chengci.discover(text)} == set(chengci.discover(text.translate(cipher)))
