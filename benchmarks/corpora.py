@@ -5,6 +5,7 @@ import lzma
 import random
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -70,8 +71,8 @@ class Corpora:
 
         def rows() -> list[str]:
             text = self.novels.read_text("utf-8").replace("\n", " ")
-            width = len(text) // 1_000_000
-            return [text[start : start + width] for start in range(0, width * 1_000_000, width)]
+            cuts = sorted(random.Random(0).sample(range(1, len(text)), 999_999))
+            return [text[start:stop] for start, stop in pairwise([0, *cuts, len(text)])]
 
         def write(path: Path) -> None:
             noise, start = ["", "", "", "[doge]", " @某人 ", " http://t.cn/A6x"], datetime(2021, 1, 1)

@@ -131,8 +131,9 @@ def test_the_lattice_equals_enumerating_every_path(seed):
     ids = alphabet.encode_lines([text])
     longest, lengths = trie.longest_matches(edges, ids, alphabet.first_unit)
     uses, pairs = np.zeros((len(prefix), 1), np.uint32), np.zeros(pair.shape, np.uint32)
-    no_traits = np.zeros((0, 2, lattice.WIDTH), np.uint32)
-    lattice.tally_paths(ids, longest, lengths, prefix, weight, pair, alphabet.first_unit, no_traits, uses, pairs)
+    lattice.tally_paths(
+        ids, longest, lengths, prefix, weight, pair, alphabet.first_unit, lattice.NO_TRAITS, uses, pairs
+    )
     total = sum(product for _, product in everything)
     for word in [*words, *"天地人"]:
         expected = sum(path.count(word) * product for path, product in everything) / total

@@ -164,6 +164,16 @@ def test_a_large_file_split_among_workers(tmp_path, monkeypatch, encoding):
     assert_frame_equal(chengci.discover(tmp_path / "a.txt").table, chengci.discover(TEXT).table)
 
 
+def test_regular_and_irregular_stretches_of_a_long_table(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 5000)
+    monkeypatch.setattr(containers, "BLOCK_BYTES", 5000)
+    rows = [["x^", "深海", f'{line[:20]}\n"{line[20:40]},', ""] for line in LINES] * 60
+    stray = '1,深海,"开头没有结尾,\n'.encode()
+    (tmp_path / "a.csv").write_bytes(delimited([HEADER, *rows[:3000], HEADER]) + stray + delimited(rows[3000:]))
+    expected = [row[2] for row in rows] + ['"开头没有结尾']
+    assert_frame_equal(classic(tmp_path / "a.csv", dedupe=False), classic(expected, unwrap=False))
+
+
 def test_python_inputs():
     frame = pl.DataFrame(RECORDS)
     for source in (

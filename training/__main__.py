@@ -1,7 +1,6 @@
 """python -m training DATA: fit both networks and write the weights that ship."""
 
 import argparse
-import os
 import random
 from functools import partial
 from pathlib import Path
@@ -20,7 +19,7 @@ from training.labels import label
 from training.planting import plant
 from training.texts import training_texts
 
-HIDDEN = eval(os.environ.get("HIDDEN", "(64, 32), (64, 32)"))
+HIDDEN = (64, 32)
 
 
 def main() -> None:
@@ -44,13 +43,13 @@ def main() -> None:
         print(f"labelled {len(studies)} texts", flush=True)
 
         lessons = [Lesson(counts, counts, np.arange(len(labels.cost)), labels, rng) for _, counts, labels in studies]
-        first = fit(lessons, HIDDEN[0], rng)
+        first = fit(lessons, HIDDEN, rng)
         print("fitted the first network", flush=True)
         lessons = []
         for corpus, counts, labels in studies:
             _, nodes, features = verdict.first_round(first, counts, corpus, runner, np.zeros(0, np.int32))
             lessons.append(Lesson(counts, features, nodes, labels, rng))
-        network.save([first, fit(lessons, HIDDEN[1], rng)], arguments.output)
+        network.save([first, fit(lessons, HIDDEN, rng)], arguments.output)
     print(f"wrote {arguments.output}")
 
 

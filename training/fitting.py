@@ -1,6 +1,5 @@
 """Fit one network on two losses: is this candidate a word, and does the lattice cut this passage rightly?"""
 
-import os
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,19 +13,13 @@ from chengci.measure.candidates import Candidates
 from chengci.run.kernel import Array
 from training.labels import Labels
 
-
-def E(k, v):
-    return float(os.environ.get(k, v))
-
-
-STEPS = int(E("STEPS", 4000))
-_LEARNING_RATE, _DECAY = 3e-3, E("DECAY", 5e-4)
+STEPS = 6000
+_LEARNING_RATE, _DECAY = 3e-3, 5e-4
 #: A step takes some candidates from each of several texts, and a passage from each of a few.
 _TEXTS, _CANDIDATES, _PASSAGES, _PASSAGE_WORDS = 12, 100, 2, 300
 _MOST_CANDIDATES, _MOST_PASSAGES = 40_000, 120
-_PASSAGE_WEIGHT = E("CRF", 1e-3)
-_NOISE = E("NOISE", 0.3)
-_NO_TRAITS = np.zeros((0, 2, lattice.WIDTH), np.uint32)
+_PASSAGE_WEIGHT = 1e-3
+_NOISE = 0.3
 
 
 @dataclass(frozen=True)
@@ -47,7 +40,7 @@ class Passage:
         uses, pairs = np.zeros((len(self.nodes), 1), np.uint32), np.zeros((len(self.nodes), 2), np.uint32)
         first_unit = int(np.searchsorted(self.nodes, candidates.alphabet.first_unit))
         lattice.tally_paths(
-            self.ids, self.longest, self.lengths, self.prefix, weight, pair, first_unit, _NO_TRAITS, uses, pairs
+            self.ids, self.longest, self.lengths, self.prefix, weight, pair, first_unit, lattice.NO_TRAITS, uses, pairs
         )
         return (np.hstack([uses, pairs]) / lattice.ONE - self.right) * (candidates.length[self.nodes, None] > 0)
 
@@ -63,7 +56,7 @@ class Lesson:
         is_in = np.zeros(len(candidates), bool)
         is_in[contestants] = True
         # Users meet frequent words first.
-        chance = np.minimum(candidates.count, E("CAP", 1000)) ** 0.7 * (labels.cost > 0) * is_in
+        chance = np.minimum(candidates.count, 1000) ** 0.7 * (labels.cost > 0) * is_in
         size = min(_MOST_CANDIDATES, 3 * np.count_nonzero(chance))
         self.sample = rng.choice(len(candidates), size, p=chance / chance.sum()) if size else np.zeros(1, int)
         edges = trie.build_edges(candidates.prefix * is_in, candidates.last_unit)

@@ -1,6 +1,5 @@
 """What the networks should say of each candidate of a training text, and how they should cut the text."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,15 +11,10 @@ from chengci.run.kernel import Array
 from training import teacher
 from training.teacher import Token
 
-
-def E(k, v):
-    return float(os.environ.get(k, v))
-
-
 #: A string is a word if the teacher cuts out this share of its occurrences.
-_WORD_SHARE = E("SHARE", 0.15)
+_WORD_SHARE = 0.15
 #: A noun phrase that occurs this often, and takes this share of its rarer part, is a name or a term.
-_TERM_COUNT, _TERM_SHARE = 6, E("STICK", 0.15)
+_TERM_COUNT, _TERM_SHARE = 6, 0.15
 
 
 @dataclass(frozen=True)
@@ -53,10 +47,10 @@ def label(candidates: Candidates, ids: Array, tokens: list[Token]) -> Labels:
 
     # Junk costs users more than a missing rare word, and a missing long name costs them most.
     is_long, length = candidates.length > 2, candidates.length
-    long_cost = np.where(count >= 15, E("BIG", 5), np.where(count >= _TERM_COUNT, 4, 2)) * np.where(
-        (length == 4) & ~is_term, E("IDW", 3), 1
+    long_cost = np.where(count >= 15, 5, np.where(count >= _TERM_COUNT, 4, 2)) * np.where(
+        (length == 4) & ~is_term, 3, 1
     )
-    cost = np.where(is_word == 0, E("NEG", 3), np.where(is_long, long_cost, np.where(count >= 100, E("TOP", 6), 1)))
+    cost = np.where(is_word == 0, 3, np.where(is_long, long_cost, np.where(count >= 100, 6, 1)))
     has_latin = candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == LETTER)
     cost[((unsure > 0.2) & (sure < unsure)) | (is_doubtful & (is_word < 0.5)) | has_latin | (length < 2)] = 0
 

@@ -3,7 +3,6 @@
 jieba lacks most long names, so without these the networks would learn that long strings are phrases.
 """
 
-import os
 import random
 from collections import Counter, defaultdict
 from functools import cache
@@ -12,7 +11,7 @@ from training import teacher
 from training.teacher import Token
 
 #: One invented word for this many tokens.
-_RARITY = int(os.environ.get("RARITY", 1500))
+_RARITY = 1500
 _MOST_WORDS = 400
 
 
@@ -83,9 +82,7 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
                 planted[place] = [word]
             continue
         word = Token(rng.choice(inventions)()[:8], True)
-        if rng.random() < float(
-            os.environ.get("RENAME", 0.2)
-        ):  # A new name for a word, which keeps its frequency and its company.
+        if rng.random() < 0.2:  # A new name for a word, which keeps its frequency and its company.
             renamed = places[rng.choices(renamable, renamable_weights)[0]]
             if len(renamed) > 50 and rng.random() < 0.85:  # The commonest words are short.
                 word = Token(

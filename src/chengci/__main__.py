@@ -19,6 +19,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # NumPy would start a thread for each core, which spin for a while and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Numba would import SciPy, where that is installed, for linear algebra that no kernel uses.
+    sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
     signal.signal(signal.SIGTERM, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -51,8 +51,12 @@ def _or_standard_input(inputs: tuple[Path, ...]) -> list[Path]:
 def _show_rows(table: "pl.DataFrame", flags: dict[str, Any], shows_all: bool) -> None:
     from chengci.output.tables import write_table
 
-    if not flags["output"]:
-        terminal.show(table, lambda file: write_table(table, file, "tsv"), shows_all)
+    if flags["output"]:
+        return
+    if sys.stdout.isatty():
+        terminal.show(table, shows_all)
+    else:
+        write_table(table, sys.stdout.buffer, "tsv")
 
 
 @cli.command(cls=Command)
@@ -71,11 +75,13 @@ def discover(inputs: tuple[Path, ...], **flags: Any) -> None:
         raise click.UsageError(f"--format {format} is not text: add -o FILE")
     with _running(flags):
         lexicon = chengci.discover(_or_standard_input(inputs), **flags)
-    if format and not flags["output"]:
+    if flags["output"]:
+        return
+    if format or not sys.stdout.isatty():
         with terminal.reporting(quiet=True):
-            lexicon.write(sys.stdout.buffer, format)
+            lexicon.write(sys.stdout.buffer, format or "tsv")
     else:
-        _show_rows(lexicon.table, flags, shows_all=bool(flags["top"]))
+        terminal.show(lexicon.table, shows_all=bool(flags["top"]))
 
 
 @cli.command(cls=Command)

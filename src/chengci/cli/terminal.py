@@ -2,9 +2,9 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 from chengci.progress import log, watcher
 
@@ -78,11 +78,9 @@ def announce_compiling() -> None:
     event.register("numba:compile", Listener())
 
 
-def show(table: "pl.DataFrame", write: Callable[[IO[bytes]], None], shows_all: bool) -> None:
-    """An aligned table of the best rows on a terminal; everything, through `write`, anywhere else."""
-    if not sys.stdout.isatty():
-        write(sys.stdout.buffer)
-    elif table.height:
+def show(table: "pl.DataFrame", shows_all: bool) -> None:
+    """An aligned table of the best rows."""
+    if table.height:
         shown = table if shows_all else _best(table)
         _print_table(shown)
         if shown.height < table.height:

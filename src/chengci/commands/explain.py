@@ -18,7 +18,7 @@ from chengci.options import LearnOptions, resolve
 from chengci.progress import counted
 from chengci.read.sources import Input
 from chengci.run.runner import start
-from chengci.segmentation.uses import takers
+from chengci.segmentation.takers import takers
 
 _SHOWN, _CONTEXTS = 8, 5
 

@@ -53,7 +53,7 @@ class Groups:
             log.warning("%s with under %d posts not ranked: %s", counted(len(tiny), "group"), LEAST_POSTS, examples)
         totals = np.bincount(counts.word, counts.count)
         cells = np.flatnonzero(is_ranked[counts.slice] & (counts.count > 1))
-        count, size = counts.count[cells], counts.size[counts.slice[cells]].astype(float)
+        count, size = counts.count[cells].astype(np.int64), counts.size[counts.slice[cells]].astype(float)
         comparison = Comparison(
             count, size, totals[counts.word[cells]] - count, np.maximum(counts.size.sum() - size, 1)
         )

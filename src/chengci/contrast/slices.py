@@ -50,7 +50,7 @@ class Grouping:
         if self.is_decade:
             name = pl.format("{}0后", value.str.extract(_YEAR).str.slice(2, 1))
         elif self.edges:
-            number = value.str.extract(r"^(-?\d+(?:\.\d+)?) ?\p{L}*$").cast(pl.Float64)
+            number = value.str.extract(r"^(-?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?) ?\p{L}*$").cast(pl.Float64)
             low = [f"{edge:g}" for edge in self.edges]
             labels = [f"<{low[0]}", *(f"[{a}, {b})" for a, b in pairwise(low)), f"≥{low[-1]}"]
             name = pl.lit(pl.Series(labels)).gather(

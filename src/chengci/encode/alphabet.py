@@ -55,9 +55,8 @@ class Alphabet:
 
     def decode_lines(self, ids: Array) -> pl.Series:
         """The reverse of `encode_lines`."""
-        if not len(ids):
-            return pl.Series("word", [], pl.String)
-        return pl.read_lines(_spell(ids, *self._utf8).tobytes(), name="word").to_series()
+        # Without a line of our own in front, polars would take a text that starts with x^ for a compressed file.
+        return pl.read_lines(b"-\n" + _spell(ids, *self._utf8).tobytes(), name="word").to_series()[1:]
 
     @cached_property
     def _utf8(self) -> tuple[Array, Array]:

@@ -10,13 +10,12 @@ import numpy as np
 
 from chengci.encode.characters import DIGIT, JOINER
 from chengci.judge import lattice
-from chengci.measure.candidates import LEFT, RIGHT, Candidates, weakest_splits
+from chengci.measure.candidates import RIGHT, Candidates, weakest_splits
 from chengci.run.kernel import Array
 
 SCALE = 1024
 #: Calls a function on slices that cover range(size), in parallel.
 Batcher = Callable[[Callable[[slice], None], int], None]
-_TRAIT_COUNT = (lattice.WIDTH - lattice.TRAITS) // 2
 
 
 def _fixed(columns: Iterable[Array], rows: int) -> Array:
@@ -112,7 +111,7 @@ class CountFeatures:
         return [_fixed(shape, len(nodes)), corpus, *(self.profiles.take(each, axis=0) for each in relatives[:5])]
 
     def traits(self, weight: Array) -> Array:
-        """What each unit is like as a neighbour, placed for `lattice.tally_paths`.
+        """What each unit is like as a neighbour, in units of `lattice.ONE`.
 
         Averaged over a word's occurrences, these say something like its part of speech.
         """
@@ -127,11 +126,7 @@ class CountFeatures:
             ],
             axis=1,
         ).clip(0, 1) * (table.length[:size, None] > 0)
-        placed = np.zeros((size, 2, lattice.WIDTH), np.uint32)
-        for side in (LEFT, RIGHT):
-            start = lattice.TRAITS + side * _TRAIT_COUNT
-            placed[:, side, start : start + _TRAIT_COUNT] = np.rint(traits * lattice.ONE)
-        return placed
+        return np.asarray(np.rint(traits * lattice.ONE), np.uint32, order="C")
 
 
 @dataclass(frozen=True)
@@ -164,7 +159,7 @@ class ContestFeatures:
         self._row_of_node = contest.row_of_node
 
     def _profile(self, batch: slice) -> list[Array]:
-        tallies = _floats(self._contest.tallies[batch, : lattice.TRAITS + 2 * _TRAIT_COUNT]).T / lattice.ONE
+        tallies = _floats(self._contest.tallies[batch]).T / lattice.ONE
         means = tallies / _floats(self._count[batch])
         return [
             2 * means[lattice.USES],
@@ -172,7 +167,8 @@ class ContestFeatures:
             2 * self._chance[batch] / SCALE,
             np.log(tallies[lattice.USES] + 0.3),
             self._log_odds[batch],
-            *(4 * means[lattice.LEFT_CUT :]),
+            *(4 * means[[lattice.LEFT_CUT, lattice.RIGHT_CUT]]),
+            *(4 * means[lattice.TRAITS :]),
         ]
 
     def _extensions(self) -> Iterable[Array]:

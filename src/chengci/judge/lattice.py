@@ -7,17 +7,18 @@ first one's `opening` times the second one's `closing`.
 
 import numpy as np
 
-from chengci.run.kernel import Array, kernel, prefetch
+from chengci.run.kernel import Array, Int, kernel, prefetch
 
 #: Expected counts are summed as integers, so that they do not depend on how the corpus is sharded.
 ONE = 2**8
 #: A 32-bit tally cannot overflow in this many positions.
 MOST_POSITIONS = 2**32 // ONE - 1
 #: A node's tallies: its uses, how often a word boundary falls at each of its ends, then its neighbours' traits.
-USES, LEFT_CUT, RIGHT_CUT, TRAITS = range(4)
-#: A node's tallies fill one cache line.
-WIDTH = 16
+USES, LEFT_CUT, RIGHT_CUT, TRAITS = 0, 1, 2, 4
+#: Traits for each side. A node's tallies then fill one cache line.
+TRAIT_COUNT, WIDTH = 6, 16
 OPENING, CLOSING = range(2)
+NO_TRAITS = np.zeros((0, TRAIT_COUNT), np.uint32)
 _AHEAD = 16
 _BLOCK = 1024
 
@@ -29,12 +30,12 @@ def tally_paths(
 ) -> None:  # fmt: skip
     """Forward-backward: add each node's expected uses over all paths, a path weighing its words' product.
 
-    If `tallies` is WIDTH wide, each occurrence also adds `traits[neighbour, side]` for both its sides.
+    If `tallies` is WIDTH wide, each occurrence also adds the `traits` of its two neighbours.
     The sums are kept as ratios of one position's to the next, which need no logarithms and cannot underflow.
     """
     size = len(ids)
     ratio, cut = np.ones(size + 2), np.zeros(size + 2)
-    words = np.empty(256, np.int32)
+    words = np.empty(256, np.uint32)
     width = tallies.shape[1]
     high = 0
     while high < size:
@@ -43,45 +44,72 @@ def tally_paths(
         while high < size and ids[high - 1] >= first_unit:
             high += 1
         for start in range(high - 1, low - 1, -1):
-            later = nodes[max(start - _AHEAD, 0)]
+            later = nodes[_at(max(start - _AHEAD, 0))]
             prefetch(weight, later)
             prefetch(prefix, later)
             prefetch(tallies, later * width)
-            node, total = nodes[start], 0.0
-            if lengths[start] == 1 and start + 1 < high:
-                total = np.float64(pair[ids[start], OPENING]) * pair[ids[start + 1], CLOSING]
-            for length in range(lengths[start], 0, -1):
-                total = weight[node] + ratio[start + length] * total
-                node = prefix[node]
-            ratio[start] = 1 / total
+            node, longest, total = _at(nodes[_at(start)]), lengths[_at(start)], 0.0
+            if longest == 1 and start + 1 < high:
+                total = np.float64(pair[ids[_at(start)], OPENING]) * pair[ids[_at(start + 1)], CLOSING]
+            for length in range(longest, 0, -1):
+                total = weight[node] + ratio[_at(start + length)] * total
+                node = _at(prefix[node])
+            ratio[_at(start)] = 1 / total
 
         cut[low] = 1
         for start in range(low, high):
-            node = nodes[start]
-            for length in range(lengths[start], 0, -1):
-                words[length], node = node, prefix[node]
-            reach = cut[start]
-            for length in range(1, lengths[start] + 1):
-                reach *= ratio[start + length - 1]
-                chance = reach * weight[words[length]]
-                cut[start + length] += chance
-                tallies[words[length], USES] += np.uint32(chance * ONE + 0.5)
-            if lengths[start] == 1 and start + 1 < high:
-                chance = reach * ratio[start + 1] * pair[ids[start], OPENING] * pair[ids[start + 1], CLOSING]
-                cut[start + 2] += chance
-                pair_tallies[ids[start], OPENING] += np.uint32(chance * ONE + 0.5)
-                pair_tallies[ids[start + 1], CLOSING] += np.uint32(chance * ONE + 0.5)
+            node, longest, reach = _at(nodes[_at(start)]), lengths[_at(start)], cut[_at(start)]
+            for length in range(longest, 0, -1):
+                words[_at(length)], node = node, _at(prefix[node])
+            for length in range(1, longest + 1):
+                reach *= ratio[_at(start + length - 1)]
+                chance = reach * weight[words[_at(length)]]
+                cut[_at(start + length)] += chance
+                tallies[words[_at(length)], USES] += _whole(chance)
+            if longest == 1 and start + 1 < high:
+                first, second = ids[_at(start)], ids[_at(start + 1)]
+                chance = reach * ratio[_at(start + 1)] * pair[first, OPENING] * pair[second, CLOSING]
+                cut[_at(start + 2)] += chance
+                pair_tallies[first, OPENING] += _whole(chance)
+                pair_tallies[second, CLOSING] += _whole(chance)
+        if width == WIDTH:
+            _tally_sides(ids, nodes, lengths, prefix, cut, low, high, traits, tallies)
 
-        for start in range(low, high if width == WIDTH else low):
-            node = nodes[start]
-            before = ids[start - 1] if start else 0
-            for length in range(lengths[start], 0, -1):
-                after = ids[start + length] if start + length < size else 0
-                for column in range(WIDTH):
-                    tallies[node, column] += traits[before, 0, column] + traits[after, 1, column]
-                tallies[node, LEFT_CUT] += np.uint32(cut[start] * ONE + 0.5)
-                tallies[node, RIGHT_CUT] += np.uint32(cut[start + length] * ONE + 0.5)
-                node = prefix[node]
+
+@kernel
+def _tally_sides(
+    ids: Array, nodes: Array, lengths: Array, prefix: Array, cut: Array, low: int, high: int,
+    traits: Array, tallies: Array,
+) -> None:  # fmt: skip
+    # No tally overflows, so two can be added at once as one 64-bit number.
+    sums, terms, half = tallies.view(np.uint64), traits.view(np.uint64), TRAIT_COUNT // 2
+    for start in range(low, high):
+        node, before = _at(nodes[_at(start)]), _at(ids[_at(start - 1)] if start else 0)
+        for stop in range(start + lengths[_at(start)], start, -1):
+            after = _at(ids[_at(stop)] if stop < len(ids) else 0)
+            tallies[node, LEFT_CUT] += _whole(cut[_at(start)])
+            tallies[node, RIGHT_CUT] += _whole(cut[_at(stop)])
+            for column in range(half):
+                sums[node, TRAITS // 2 + column] += terms[before, column]
+                sums[node, TRAITS // 2 + half + column] += terms[after, column]
+            node = _at(prefix[node])
+
+
+@kernel
+def _at(index: Int) -> np.uint64:
+    """An unsigned index spares the check for one that counts from the end."""
+    return np.uint64(index)
+
+
+@kernel
+def _whole(chance: float) -> np.uint32:
+    return np.uint32(np.int32(chance * ONE + 0.5))
+
+
+def new_tallies(size: int, width: int) -> Array:
+    """Zeros, placed so that no row straddles two cache lines."""
+    room = np.zeros(size * width + WIDTH, np.uint32)
+    return room[-room.ctypes.data % (4 * WIDTH) // 4 :][: size * width].reshape(size, width)
 
 
 @kernel

@@ -22,11 +22,12 @@ from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store, Stored
 
 #: Log-odds under which a candidate takes no part in the contests.
-_HOPELESS = -4.0
+_HOPELESS = -3.5
 #: A pair this many times over `min_count` takes part anyway, or it would be taken for an unseen pair.
 _COMMON_PAIR = 8
 _NEARLY_ALL, _LONGER_FAVOUR = 0.9, 3
 _BATCH = 2**12
+_LONG_RUN = 2**25
 
 
 @dataclass(frozen=True)
@@ -170,34 +171,42 @@ def compete(
     width = 1 if traits is None else lattice.WIDTH
     arrays = (
         trie.build_edges(prefix, candidates.last_unit[nodes]), prefix, weighing.weight[nodes], weighing.pair,
-        np.zeros((0, 2, lattice.WIDTH), np.uint32) if traits is None else traits,
+        lattice.NO_TRAITS if traits is None else traits,
     )  # fmt: skip
     task = partial(
         _tally, shared=runner.share(arrays), first_unit=candidates.alphabet.first_unit,
         width=width, outbox=runner.outbox,
     )  # fmt: skip
-    runs = runner.split(corpus.shards, 1, at_least=corpus.size // (lattice.MOST_POSITIONS - 2**21) + 1)
-    tallies, pair_tallies = np.zeros((len(nodes), width), np.int64), np.zeros(weighing.pair.shape, np.int64)
-    for parts in runner.map(task, runs, "Segmenting"):
-        while parts:
-            part, pair_part = parts.pop()
-            tallies += part.take()
-            pair_tallies += pair_part
+    # Where no count can overflow 32 bits, runs are long and the first one's tallies become the totals.
+    is_narrow = candidates.count.max() <= lattice.MOST_POSITIONS
+    run_size = _LONG_RUN if is_narrow else lattice.MOST_POSITIONS // 2
+    runs = runner.split(corpus.shards, 1, at_least=corpus.size // run_size + 1)
+    results = runner.map(task, runs if is_narrow else _short_enough(runs), "Weighing occurrences")
+    tallies, pair_tallies = (
+        part.take().astype(np.uint32 if is_narrow else np.uint64, copy=False) for part in next(results)
+    )
+    for part, pair_part in results:
+        tallies += part.take()
+        pair_tallies += pair_part.take()
+        del part
     return Contest(nodes, row_of_node, tallies, pair_tallies)
+
+
+def _short_enough(runs: list[Sequence[Shard]]) -> list[Sequence[Shard]]:
+    """Shards differ in size, so an even split by their number may still leave a run too long."""
+    fits = [sum(shard.size for shard in run) <= lattice.MOST_POSITIONS for run in runs]
+    return [
+        part for run, fit in zip(runs, fits, strict=True) for part in ([run] if fit else [[shard] for shard in run])
+    ]
 
 
 def _tally(
     shards: Sequence[Shard], shared: Shared[tuple[Array, ...]], first_unit: int, width: int, outbox: Store
-) -> list[tuple[Stored, Array]]:
+) -> tuple[Stored, Stored]:
     edges, prefix, weight, pair, traits = shared.get()
-    parts: list[tuple[Array, Array]] = []
-    room = 0
+    tallies, pair_tallies = lattice.new_tallies(len(prefix), width), np.zeros(pair.shape, np.uint32)
     for shard in shards:
-        if shard.size > room:
-            parts.append((np.zeros((len(prefix), width), np.uint32), np.zeros(pair.shape, np.uint32)))
-            room = lattice.MOST_POSITIONS
-        room -= shard.size
         ids = shard.load()
         nodes, lengths = trie.longest_matches(edges, ids, first_unit)
-        lattice.tally_paths(ids, nodes, lengths, prefix, weight, pair, first_unit, traits, *parts[-1])
-    return [(outbox.put(part), pair_part) for part, pair_part in parts]
+        lattice.tally_paths(ids, nodes, lengths, prefix, weight, pair, first_unit, traits, tallies, pair_tallies)
+    return outbox.put(tallies), outbox.put(pair_tallies)

@@ -19,6 +19,7 @@ from chengci.measure.distribution import Distribution
 from chengci.options import FilterOptions, MethodOptions, ReadOptions, pick
 from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 
 METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -96,7 +97,9 @@ def study(corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**6
 
 
 def learn(corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**62) -> Lexicon:
-    return announce(compile_lexicon(study(corpus, runner, plan, most_min_count), corpus, runner, plan))
+    lexicon = compile_lexicon(study(corpus, runner, plan, most_min_count), corpus, runner, plan)
+    release_freed()
+    return announce(lexicon)
 
 
 def compile_lexicon(found: Study, corpus: Corpus, runner: Runner, plan: Plan) -> Lexicon:

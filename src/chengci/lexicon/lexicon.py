@@ -23,6 +23,7 @@ from chengci.output import dictionaries, tables
 from chengci.output.files import whole_file
 from chengci.progress import counted
 from chengci.read.wordlists import read_word_table
+from chengci.run.kernel import Array
 from chengci.segmentation.segmenter import Segmenter
 from chengci.segmentation.vocabulary import Vocabulary
 
@@ -47,8 +48,12 @@ class Lexicon:
         return selection.select(self._contents.pool, self._contents.units, self._filters)
 
     @cached_property
-    def _table(self) -> pl.DataFrame:
+    def _order(self) -> Array:
         return selection.rank(self.selection, self._filters)
+
+    @cached_property
+    def _table(self) -> pl.DataFrame:
+        return self.selection.table(self._order)
 
     @property
     def table(self) -> pl.DataFrame:
@@ -69,7 +74,7 @@ class Lexicon:
         return self._contents.origin
 
     def __len__(self) -> int:
-        return self._table.height
+        return len(self._order)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._table["word"])
@@ -107,8 +112,12 @@ class Lexicon:
             file.write(dictionaries.render(self._table, format, name).encode())
         elif format == "parquet":
             saving.write(self._contents, self._table, file)
-        else:
+        elif format == "xlsx":
             tables.write_table(self._table, file, format)
+        else:  # A part at a time, so that a list of millions is not held twice.
+            starts = range(0, max(len(self), 1), tables.ROWS_AT_ONCE)
+            parts = (self.selection.table(self._order[start : start + tables.ROWS_AT_ONCE]) for start in starts)
+            tables.write_text(parts, file, format)
 
     @classmethod
     def load(cls, path: Path | str) -> "Lexicon":

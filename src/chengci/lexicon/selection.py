@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from chengci.encode.characters import HALF_WIDTH
@@ -16,6 +17,7 @@ from chengci.lexicon import novelty
 from chengci.options import FilterOptions, flag
 from chengci.read.general import in_general_dictionary
 from chengci.read.wordlists import read_words
+from chengci.run.kernel import Array
 
 COLUMNS = ("word", "count", "cohesion", "freedom", "left_entropy", "right_entropy", "score", "uses", "confidence")
 THRESHOLDS = ("min_count", "min_cohesion", "min_freedom", "min_confidence")
@@ -34,6 +36,9 @@ class Selection:
     def is_listed(self) -> pl.Expr:
         passes = pl.all_horizontal(True, *self.tests.values())
         return passes | (mark(self.pool, "include") & ~mark(self.pool, "exclude"))
+
+    def table(self, rows: Array) -> pl.DataFrame:
+        return self.pool.select(name for name in COLUMNS if name in self.pool.columns)[rows]
 
     def removed(self) -> dict[str, int]:
         """How many rows each option removes, of those that the ones before it left."""
@@ -84,13 +89,25 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> S
     return Selection(pool, tests)
 
 
-def rank(selection: Selection, options: FilterOptions) -> pl.DataFrame:
+def rank(selection: Selection, options: FilterOptions) -> Array:
+    """The pool's listed rows, best first."""
     pool = selection.pool
-    table = pool.lazy().filter(selection.is_listed).select(name for name in COLUMNS if name in pool.columns)
+    rows = np.flatnonzero(pool.with_columns(is_listed=selection.is_listed)["is_listed"].fill_null(False).to_numpy())
     # A plain list of words has no score, and keeps its order.
     if options["sort"] != "score" or "score" in pool.columns:
-        table = table.sort(_column(pool, options["sort"], "--sort"), "word", descending=[True, False], nulls_last=True)
-    return (table.head(options["top"]) if options["top"] else table).collect(engine="in-memory")
+        key = pool[_column(pool, options["sort"], "--sort")].cast(pl.Float64).fill_null(-np.inf).to_numpy()
+        rows = _descending(rows, key, pool["word"])
+    return rows[: options["top"]]
+
+
+def _descending(rows: Array, key: Array, words: pl.Series) -> Array:
+    """Only the rows that tie are sorted by word, which halves the time and memory of sorting by both."""
+    rows = rows[np.argsort(-key[rows])]
+    same_as_next = np.append(key[rows[1:]] == key[rows[:-1]], False)[: len(rows)]
+    tied = np.flatnonzero(same_as_next | np.roll(same_as_next, 1))
+    by_word = rows[tied][words.gather(rows[tied]).arg_sort().to_numpy()]
+    rows[tied] = by_word[np.argsort(-key[by_word], kind="stable")]
+    return rows
 
 
 def _column(pool: pl.DataFrame, name: str, option: str) -> str:

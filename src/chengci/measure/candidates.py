@@ -13,6 +13,7 @@ from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
 
 LEFT, RIGHT = 0, 1
+_SPELLED_AT_ONCE = 2**16
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ class Candidates:
         return len(self.count)
 
     def freedom(self, nodes: Array) -> Array:
-        entropy = self.entropy.take(nodes, axis=0)
-        freedom: Array = np.minimum(entropy[:, LEFT], entropy[:, RIGHT])
+        freedom: Array = np.minimum(self.entropy[nodes, LEFT], self.entropy[nodes, RIGHT])
         return freedom
 
     def first_units(self) -> Array:
@@ -75,8 +75,9 @@ class Candidates:
         return trie.build_edges(self.prefix, self.last_unit)
 
     def spell(self, nodes: Array) -> pl.Series:
-        lines = _lines(nodes.astype(np.int32), self.prefix, self.last_unit, self.length)
-        return self.alphabet.decode_lines(lines)
+        parts = np.array_split(nodes.astype(np.int32), len(nodes) // _SPELLED_AT_ONCE + 1)
+        lines = (_lines(part, self.prefix, self.last_unit, self.length) for part in parts)
+        return pl.concat(map(self.alphabet.decode_lines, lines), rechunk=True)
 
 
 def cohesion_of(count: Array, left_count: Array, right_count: Array, total: int) -> Array:

@@ -14,6 +14,7 @@ from chengci.measure.candidates import Candidates, cohesion_of, weakest_splits
 from chengci.measure.neighbours import Found, Tallies
 from chengci.measure.windows import Indexed, Layout, Spilled
 from chengci.run.kernel import Array
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.run.store import Store
 
@@ -24,7 +25,7 @@ _MOST_SPILLED_WINDOWS = 2**20
 #: Positions within a stretch are 32-bit; positions within the corpus are never needed.
 _MOST_STRETCH_IDS = 2**25
 #: The peak, over all later stages, of what one candidate needs.
-_CANDIDATE_BYTES = 128
+_CANDIDATE_BYTES = 220
 _MOST_CANDIDATES = 2**31 - 1
 _LINKED_AT_ONCE = 2**16
 
@@ -41,6 +42,7 @@ def default_min_count(unit_count: int) -> int:
 def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> Candidates:
     singles, parts = _find_all(corpus, runner, max_length, min_count)
     table = _join(singles, parts, corpus.alphabet.first_unit)
+    release_freed()
     prefix, last_unit, length, count = table.parent, table.last_unit, table.length, table.count
     total = int(singles.count.sum())
     suffix, cohesion = np.zeros(len(count), np.int32), np.zeros(len(count))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chengci.encode.alphabet import Alphabet
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, Int, kernel, prefetch
 
 _MATCH_BLOCK = 2048
 
@@ -104,7 +104,7 @@ def longest_matches(edges: Array, ids: Array, first_unit: int) -> tuple[Array, A
     nodes, lengths = np.empty(size, np.int32), np.ones(size, np.uint8)
     room = min(size, _MATCH_BLOCK) + 1
     growing, slots, unsure = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.uint32)
-    one = np.uint64(1)
+    one, slot_count = np.uint64(1), np.uint64(len(edges))
     for block in range(0, size, _MATCH_BLOCK):
         active = np.uint64(0)
         for start in range(np.uint64(block), np.uint64(min(size, block + _MATCH_BLOCK))):
@@ -119,18 +119,20 @@ def longest_matches(edges: Array, ids: Array, first_unit: int) -> tuple[Array, A
             for index in range(active):
                 start = growing[index]
                 following = np.int32(ids[start + length])
-                slots[probing], unsure[probing] = _home(len(edges), nodes[start], following), start
+                slot = _home(len(edges), nodes[start], following)
+                prefetch(edges, np.int64(slot) * 3)
+                slots[probing], unsure[probing] = slot, start
                 probing += np.uint64(following >= first_unit)
             while probing:
                 collided = np.uint64(0)
                 for index in range(probing):
-                    start, slot = unsure[index], slots[index]
+                    start, slot = unsure[index], np.uint64(slots[index])
                     child, node = edges[slot, 2], nodes[start]
-                    is_hit = (edges[slot, 0] == node) & (edges[slot, 1] == ids[start + length])
-                    nodes[start] = node + (child - node) * is_hit
+                    is_hit = ((edges[slot, 0] ^ node) | (edges[slot, 1] ^ np.int32(ids[start + length]))) == 0
+                    nodes[start] = node ^ ((child ^ node) & -np.int32(is_hit))
                     lengths[start] += is_hit
-                    slots[collided], unsure[collided] = (slot + 1) * (slot + 1 < len(edges)), start
-                    collided += np.uint64((child != 0) & (not is_hit))
+                    slots[collided], unsure[collided] = (slot + one) * np.uint64(slot + one < slot_count), start
+                    collided += np.uint64(child != 0) & np.uint64(not is_hit)
                 probing = collided
             grown = np.uint64(0)
             for index in range(active):

@@ -1,8 +1,7 @@
 """A result table as TSV, CSV, XLSX, JSON Lines or Parquet."""
 
-import codecs
 import io
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
@@ -17,7 +16,7 @@ _SUFFIXES = {
 }  # fmt: skip
 _EXCEL_ROWS = 2**20 - 1
 _DECIMALS = 6
-_ROWS_AT_ONCE = 2**17
+ROWS_AT_ONCE = 2**16
 
 
 def format_of(path: Path, default: str | None = None) -> str:
@@ -33,33 +32,31 @@ def save_table(table: pl.DataFrame, path: Path) -> None:
         write_table(table, file, format)
 
 
+# polars writes to memory and Python to the file, so that a full disk or a closed pipe is a plain OSError.
 def write_table(table: pl.DataFrame, file: IO[bytes], format: str, metadata: dict[str, str] | None = None) -> None:
-    # polars writes to memory and Python to the file, so that a full disk or a closed pipe is a plain OSError.
-    def through_memory(write: Callable[[IO[bytes]], object]) -> None:
-        buffer = io.BytesIO()
-        write(buffer)
-        file.write(buffer.getbuffer())
-
+    buffer = io.BytesIO()
     if format == "parquet":
-        through_memory(lambda buffer: table.write_parquet(buffer, metadata=metadata))
+        table.write_parquet(buffer, metadata=metadata)
     elif format == "xlsx":
-        through_memory(lambda buffer: _write_workbook(table, buffer))
+        _write_workbook(table, buffer)
     else:
-        if format == "csv":
-            file.write(codecs.BOM_UTF8)  # Without it Excel reads the local code page.
-        for start in range(0, max(table.height, 1), _ROWS_AT_ONCE):
-            through_memory(_text_writer(table.slice(start, _ROWS_AT_ONCE), format, has_header=start == 0))
+        write_text(table.iter_slices(ROWS_AT_ONCE) if table.height else [table], file, format)
+    file.write(buffer.getbuffer())
 
 
-def _text_writer(rows: pl.DataFrame, format: str, has_header: bool) -> Callable[[IO[bytes]], object]:
-    # Chances run down to 1e-300, so they keep their own notation.
-    rows = rows.with_columns((pl.selectors.float() - pl.selectors.ends_with("_value")).round(_DECIMALS))
-    if format == "jsonl":
-        return rows.write_ndjson
-    if format == "csv":
-        rows = rows.with_columns(_inert(pl.col(name)) for name, kind in rows.schema.items() if kind == pl.String)
-    separator = "," if format == "csv" else "\t"
-    return lambda buffer: rows.write_csv(buffer, separator=separator, include_header=has_header)
+def write_text(parts: Iterable[pl.DataFrame], file: IO[bytes], format: str) -> None:
+    for position, rows in enumerate(parts):
+        buffer, is_first = io.BytesIO(), position == 0
+        # Chances run down to 1e-300, so they are not rounded.
+        rows = rows.with_columns((pl.selectors.float() - pl.selectors.ends_with("_value")).round(_DECIMALS))
+        if format == "jsonl":
+            rows.write_ndjson(buffer)
+        elif format == "csv":  # Without a byte order mark, Excel reads the local code page.
+            rows = rows.with_columns(_inert(pl.col(name)) for name, kind in rows.schema.items() if kind == pl.String)
+            rows.write_csv(buffer, include_header=is_first, include_bom=is_first)
+        else:
+            rows.write_csv(buffer, include_header=is_first, separator="\t")
+        file.write(buffer.getbuffer())
 
 
 def _inert(text: pl.Expr) -> pl.Expr:

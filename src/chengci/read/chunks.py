@@ -142,7 +142,7 @@ def _text_format(head: str, request: Request) -> str:
     cells = [cell for line in top for cell in line.split(separator)]
     has_header = any(columns.is_known_name(cell, request) for cell in cells)
     # Prose has commas too, but no column of figures.
-    rows = [row for row in next(delimited.read_rows([head[: 2**15]], separator), []) if len(row) > 1]
+    rows = [row for row in delimited.read_all(head[: 2**15], separator) if len(row) > 1]
     has_figures = len(rows) > 5 and any(
         sum(map(columns.is_figure, column)) > 0.9 * len(rows) for column in zip_longest(*rows, fillvalue="")
     )
@@ -157,13 +157,15 @@ def _read_workbook(opened: Opened, request: Request, notes: Notes) -> Iterator[C
     for name in sorted(sheets, key=lambda name: -sheets[name].estimated_size()):
         trial = Notes()
         try:
-            next(tables.from_rows(tables.cells(sheets[name]), " ", name, request, trial))
+            next(tables.from_rows(sheets[name].iter_slices(columns.SAMPLE_ROWS * 8), " ", name, request, trial))
         except ChengciError as error:
             faults.append(error)
             continue
         columns_read = columns_read or trial.choices.keys()
         if trial.choices.keys() == columns_read:
-            chosen[name] = tables.from_rows(tables.cells(sheets[name]), " ", name, request, notes)
+            chosen[name] = tables.from_rows(
+                sheets[name].iter_slices(columns.SAMPLE_ROWS * 8), " ", name, request, notes
+            )
         else:
             faults.append(Unreadable(f"{name} has other columns than the largest sheet"))
     if not chosen:

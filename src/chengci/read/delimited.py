@@ -6,8 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+import polars as pl
+
 SEPARATORS = "\t,;|，；"
+#: A single column still has its quotes, so it is parsed with a separator that text never has.
+_NO_SEPARATOR = "\x1f"
 _SNIFFED_LINES = 200
+_WIDEST_FRAME = 100
 #: A quote that is still open after this many characters was never meant as one.
 _LONGEST_CELL = 2**24
 
@@ -31,22 +36,45 @@ def sniff(sample: str) -> str | None:
     return best if evenness(best) else None
 
 
-def read_rows(blocks: Iterable[str], separator: str | None) -> Iterator[Rows]:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+def read_all(text: str, separator: str | None) -> Rows:
+    return _parse(_lines(text), separator or _NO_SEPARATOR, is_last=True)[0]
+
+
+def read_rows(blocks: Iterable[str], separator: str | None) -> Iterator[Rows | pl.DataFrame]:
+    """Once the table's width is known, stretches of regular rows come as frames, which polars parses far faster."""
+    separator = separator or _NO_SEPARATOR
     pending: list[str] = []
-    waiting = parsed_at = 0
+    waiting = parsed_at = width = 0
     for block in chain(blocks, [""]):
         pending.append(block)
         waiting += len(block)
         # An unfinished row is parsed again only when it has doubled, which keeps the time linear.
-        if waiting >= 2 * parsed_at or not block:
-            lines = _lines("".join(pending))
-            unfinished = [lines.pop()] if block and not lines[-1].endswith("\n") else []
-            # A single column still has its quotes, so it is parsed with a separator that text never has.
-            rows, used = _parse(lines, separator or "\x1f", is_last=not block)
-            pending = lines[used:] + unfinished
-            waiting = parsed_at = sum(map(len, pending))
-            yield rows
+        if block and waiting < 2 * parsed_at:
+            continue
+        text = "".join(pending)
+        if 1 < width <= _WIDEST_FRAME and separator.isascii():
+            frame, text = _regular_start(text, separator, width)
+            yield frame
+        lines = _lines(text)
+        unfinished = [lines.pop()] if block and lines and not lines[-1].endswith("\n") else []
+        rows, used = _parse(lines, separator, is_last=not block)
+        pending = lines[used:] + unfinished
+        waiting = parsed_at = sum(map(len, pending))
+        width = width or (len(rows[len(rows) // 2]) if rows else 0)
+        yield rows
+
+
+def _regular_start(text: str, separator: str, width: int) -> tuple[pl.DataFrame, str]:
+    """The leading rows that are quoted by the book and have exactly `width` cells, and the text after them."""
+    between = f"\\x{ord(separator):02x}"
+    cell = f'(?:"(?:[^"]|"")*"|[^"\\n{between}]*)'
+    whole = pl.Series([text])
+    rest = whole.str.replace(f"^(?:{cell}(?:{between}{cell}){{{width - 1}}}\\n)*", "").item()
+    data = whole.cast(pl.Binary).item()
+    schema = dict.fromkeys(map(str, range(width)), pl.String)
+    # A header of our own also stops polars from taking the first bytes for the mark of a compressed file.
+    regular = f"{separator.join(schema)}\n".encode() + data[: len(data) - len(rest.encode())]
+    return pl.read_csv(regular, separator=separator, schema=schema).fill_null(""), rest
 
 
 def _lines(text: str) -> list[str]:
@@ -58,6 +86,7 @@ def _parse(lines: list[str], separator: str, is_last: bool) -> tuple[Rows, int]:
 
     A row whose quotes do not pair up is taken as typed, so that it cannot swallow the rows after it.
     """
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     rows: Rows = []
     used = 0
     while used < len(lines):

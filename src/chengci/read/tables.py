@@ -22,7 +22,7 @@ def group_column(position: int) -> str:
 
 
 def from_rows(
-    batches: Iterable[Rows], separator: str, name: str, request: Request, notes: Notes
+    batches: Iterable[Rows | pl.DataFrame], separator: str, name: str, request: Request, notes: Notes
 ) -> Iterator[pl.DataFrame]:
     """A grid that may have a title, a header, both or neither."""
     sample, later = _sample(batches)
@@ -40,20 +40,29 @@ def from_rows(
         return _strings([row[index] if index < len(row) else None for row in rows])
 
     choice = _choose(names, [column(sample[:SAMPLE_ROWS], index) for index in range(width)], request, name, notes)
-    text = choice.text[-1]
-    for rows in chain([sample], later):
-        if max(map(len, rows), default=0) > width:
-            overlong = [row for row in rows if any(row[width:])]
-            notes.count(len(overlong), "row", f"of {name} had extra cells, which were read as part of the text")
-            for row in overlong:
-                stop = text + 1 + len(row) - width
-                row[text:stop] = [separator.join(row[text:stop])]
-        used = {index: column(rows, index) for index in choice.used}
+    for batch in filter(len, chain([sample], later)):
+        if isinstance(batch, pl.DataFrame) and batch.width == width:
+            used = {index: batch.to_series(index) for index in choice.used}
+        else:
+            rows = as_rows(batch)
+            overlong = _fold_extra_cells(rows, width, choice.text[-1], separator)
+            notes.count(overlong, "row", f"of {name} had extra cells, which were read as part of the text")
+            used = {index: column(rows, index) for index in choice.used}
         frame = _select(used, choice)
-        if header:  # Some crawlers write the header again on every run.
-            repeats = [used[index].str.strip_chars('\ufeff "') == names[index] for index in choice.used]
+        if header:  # Some crawlers write the header again on every run, with its byte order mark.
+            spellings = ("{}", " {}", "\ufeff{}", '\ufeff"{}"')
+            repeats = (used[at].is_in([each.format(names[at]) for each in spellings]) for at in choice.used)
             frame = frame.filter(~pl.all_horizontal(repeats).fill_null(False))
         yield frame
+
+
+def _fold_extra_cells(rows: Rows, width: int, text: int, separator: str) -> int:
+    """A row with too many cells had unquoted separators in its text. Returns the number of such rows."""
+    overlong = [row for row in rows if len(row) > width and any(row[width:])]
+    for row in overlong:
+        stop = text + 1 + len(row) - width
+        row[text:stop] = [separator.join(row[text:stop])]
+    return len(overlong)
 
 
 def from_records(batches: Iterable[list[Record]], name: str, request: Request, notes: Notes) -> Iterator[pl.DataFrame]:
@@ -100,21 +109,24 @@ def read_sheets(data: bytes, name: str) -> dict[str, pl.DataFrame]:
     try:
         book = fastexcel.read_excel(data)
         sheets = [book.load_sheet(sheet, header_row=None, dtypes="string") for sheet in book.sheet_names]
-        frames = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.height and sheet.visible == "visible"}
+        frames = {
+            sheet.name: sheet.to_polars().fill_null("")
+            for sheet in sheets
+            if sheet.height and sheet.visible == "visible"
+        }
     except fastexcel.FastExcelError as error:
         raise Unreadable(f"{name} is not a workbook that can be read: {str(error).splitlines()[0]}") from error
     return {name if len(frames) == 1 else f"{name} [{sheet}]": frame for sheet, frame in frames.items()}
 
 
-def cells(frame: pl.DataFrame) -> Iterator[Rows]:
-    for part in frame.fill_null("").iter_slices(_ROWS_AT_ONCE):
-        yield [list(row) for row in part.rows()]
+def as_rows(batch: Any) -> list[Any]:
+    return [list(row) for row in batch.rows()] if isinstance(batch, pl.DataFrame) else list(batch)
 
 
-def _sample(batches: Iterable[list[Any]]) -> tuple[list[Any], Iterator[list[Any]]]:
+def _sample(batches: Iterable[Any]) -> tuple[list[Any], Iterator[Any]]:
     later, sample = iter(batches), []
     for batch in later:
-        sample += batch
+        sample += as_rows(batch)
         if len(sample) >= SAMPLE_ROWS:
             break
     return sample, later

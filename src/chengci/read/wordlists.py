@@ -59,7 +59,7 @@ def _read(opened: Opened, notes: Notes) -> pl.DataFrame:
         return table if "word" in table.columns else _from_rows([list(map(str, row)) for row in table.rows()])
     if opened.format == "excel":
         sheets = tables.read_sheets(opened.whole(), opened.name).values()
-        frames = [_from_rows([row for rows in tables.cells(sheet) for row in rows]) for sheet in sheets]
+        frames = [_from_rows(tables.as_rows(sheet)) for sheet in sheets]
         return max(frames, key=lambda frame: (frame.width, frame.height), default=pl.DataFrame())
     if opened.format not in ("text", "csv", "json"):
         raise ChengciError(f"{opened.name} is not a word list")
@@ -72,7 +72,7 @@ def _read(opened: Opened, notes: Notes) -> pl.DataFrame:
     separator = delimited.sniff(text)
     top = [line.split(separator or "\n") for line in text[:4096].split("\n")]
     if opened.format == "csv" or _header_row(top) is not None:
-        return _from_rows([row for rows in delimited.read_rows([text], separator) for row in rows])
+        return _from_rows(delimited.read_all(text, separator))
     return pl.DataFrame({"word": _from_lines(text)}, schema={"word": pl.String})
 
 

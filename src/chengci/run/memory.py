@@ -1,11 +1,13 @@
 """How much memory a run may use."""
 
+import ctypes
+import sys
 from pathlib import Path
 
 import psutil
 
 #: Python, Numba and polars, before any text is read.
-BASE_BYTES = 200 * 2**20
+BASE_BYTES = 220 * 2**20
 _SHARE_OF_FREE = 0.6
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 
@@ -14,6 +16,12 @@ def default_budget() -> int:
     """A share of the memory that is free, or of the container's limit if that is lower."""
     free = min([psutil.virtual_memory().available, *container_limits()])
     return int(free * _SHARE_OF_FREE)
+
+
+def release_freed() -> None:
+    """glibc keeps what each thread has freed, out of the reach of polars and of the next stage's large arrays."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def container_limits(root: Path = _CGROUP_ROOT, membership: Path = Path("/proc/self/cgroup")) -> list[int]:

@@ -18,13 +18,15 @@ from chengci.errors import ChengciError
 from chengci.options import RunOptions
 from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
-from chengci.run.memory import BASE_BYTES, default_budget
+from chengci.run.memory import BASE_BYTES, default_budget, release_freed
 from chengci.run.store import Shared, Store
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _LEAST_WORKING_BYTES = 64 * 2**20
+#: With no more than this, the encoded corpus goes to disk from its first shard on.
+_TIGHT_BYTES = 2**29
 _THREAD_BYTES = 48 * 2**20
 
 
@@ -97,6 +99,8 @@ def _in_order(
                 yield oldest()
         while pending:
             yield oldest()
+        if stage:
+            release_freed()
     finally:
         for future in pending:
             future.cancel()
@@ -121,7 +125,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         cluster = stack.enter_context(connect(options["scheduler"], folder)) if options["scheduler"] else None
         threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
         stack.callback(threads.shutdown, cancel_futures=True)
-        store = Store(folder, 0 if cluster else working_bytes // 8)
+        store = Store(folder, 0 if cluster else max(0, working_bytes - _TIGHT_BYTES) // 6)
         # Running tasks must stop writing before the threads can be joined.
         stack.callback(_remove, folder)
         try:

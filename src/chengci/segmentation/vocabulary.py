@@ -67,7 +67,8 @@ class Vocabulary:
         weight[word_nodes[is_long]] = self.words["weight"].to_numpy()[is_long]
         weight[: alphabet.first_unit] = 1
         row_of_node = np.full(len(prefix), -1, np.int32)
-        row_of_node[word_nodes[is_long]] = np.flatnonzero(is_long)
+        row_of_node[word_nodes] = np.arange(len(word_nodes))
+        row_of_node[: alphabet.first_unit] = -1
         return Lattice(edges, prefix, weight, pair, row_of_node, alphabet.first_unit)
 
     def _unseen_unit(self) -> tuple[float, tuple[float, float]]:

@@ -1,33 +1,13 @@
-"""Where the words of a lexicon are used in a corpus that is already encoded."""
+"""Which words take a string's occurrences."""
 
 import numpy as np
 import polars as pl
 
-from chengci.encode.characters import LINE
 from chengci.encode.corpus import Corpus, Shard
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
 from chengci.segmentation.vocabulary import Lattice, Vocabulary
-
-
-@kernel
-def first_uses(
-    ids: Array, nodes: Array, lengths: Array, first_unit: int, last_line: Array, first_line: int
-) -> tuple[Array, Array]:
-    """The start and line of each word of the best path, leaving out its repeats within a line.
-
-    `last_line` remembers, by node, the line in which it was last used, counted from `first_line` (above 0).
-    """
-    starts, lines = np.empty(len(ids), np.int32), np.empty(len(ids), np.int32)
-    found = line = at = 0
-    while at < len(ids):
-        starts[found], lines[found] = at, line
-        found += (ids[at] >= first_unit) & (last_line[nodes[at]] != first_line + line)
-        last_line[nodes[at]] = first_line + line
-        line += ids[at] == LINE
-        at += lengths[at]
-    return starts[:found], lines[:found]
 
 
 @kernel
