@@ -48,9 +48,7 @@ def test_xiyouji(data):
     )
     assert sum(word in lexicon for word in words) >= 36
     assert sum(word in lexicon for word in junk) <= 4
-    assert set(["行者", "师父", "八戒", "唐僧", "菩萨", "大圣", "和尚", "三藏", "妖精", "沙僧", "老孙"]) <= set(
-        lexicon.words[:25]
-    )
+    assert set("行者 师父 八戒 唐僧 菩萨 大圣 和尚 三藏 妖精 沙僧 老孙".split()) <= set(lexicon.words[:25])
     new = lexicon.filter(new=True)
     assert "老孙" in new
     assert not {"见了", "是个", "吃了", "师父"} & set(new)

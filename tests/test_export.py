@@ -56,6 +56,15 @@ def test_jieba_is_never_weakened_and_hears_of_what_it_cannot_match(tmp_path, lex
     assert "2 words that jieba cannot match" in caplog.text
 
 
+def test_doubtful_words_stay_out_unless_the_user_vouches_for_them(story, caplog):
+    lexicon = chengci.discover(story, min_confidence=0.1)
+    doubtful = lexicon.filter(new=True, sort="confidence").words[-1]
+    assert doubtful not in lexicon.export("jieba").split()
+    assert "under --min-confidence 0.8" in caplog.text
+    assert doubtful in lexicon.export("jieba", min_confidence=0).split()
+    assert doubtful in lexicon.filter(include=[doubtful]).export("pkuseg").split()
+
+
 def test_hugging_face(lexicon):
     from tokenizers import Tokenizer, models
 

@@ -134,6 +134,7 @@ SAME_TEXT = {
     "wrapped.json": lambda: json.dumps(
         {"code": 0, "data": {"list": [{"user": {"name": "深海"}, "post": {"text": line}} for line in LINES]}}
     ).encode(),
+    "exponents.json": lambda: json.dumps([{"id": 1e20, "text": line} for line in LINES]).encode(),
     "strings.json": lambda: json.dumps(LINES).encode(),
     "pandas.json": lambda: pd.DataFrame(RECORDS).to_json().encode(),
     "a.parquet": lambda: written(pl.DataFrame(RECORDS).write_parquet),
@@ -267,7 +268,8 @@ def test_stray_quotes_and_separators_lose_no_text_and_leak_no_column(tmp_path):
 
 
 NOISE = [
-    "@路人甲 ", "回复@路人甲:", "//@路人甲:", "[笑哭R]", "[doge]", "😀", "https://t.cn/A6x?y=1", "O网页链接", " 路人甲的微博视频",
+    "@路人甲 ", "回复@路人甲:", "//@路人甲:", "[笑哭R]", "[doge]", "😀", "https://t.cn/A6x?y=1", "O网页链接",
+    " 路人甲的微博视频",
     "展开全文c", "\u200b", "\ue627", '<a href="/n/路人">', "&nbsp;", "#", "[话题]#",
 ]  # fmt: skip
 
@@ -333,7 +335,7 @@ def test_a_missing_extra_prints_its_install_command(tmp_path, monkeypatch):
 
 CRAWLS = {
     "bilibili_comments": "蛋挞", "bilibili_danmaku": "蛋挞", "film_reviews": "校园", "music_comments_no_header": "英雄",
-    "weibo_comments_gbk": "女性", "weibo_comments_html": "刹车", "weibo_comments_region": "希望",
+    "weibo_comments_gbk": "女性", "weibo_comments_html": "刹车", "weibo_comments_region": "学到了",
     "weibo_posts_no_year_damaged": "发烧", "xiaohongshu_comments": "存钱",
 }  # fmt: skip
 

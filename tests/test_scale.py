@@ -111,7 +111,7 @@ def test_an_unreachable_scheduler_is_an_error(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [(["--memory", "270M", "--min-count", "9"], "no room for spill files"), ([], "cannot write out.txt")],
+    [(["--memory", "290M", "--min-count", "9"], "no room for spill files"), ([], "cannot write out.txt")],
 )
 def test_a_full_disk_leaves_the_earlier_output_and_nothing_else(corpus, tmp_path, in_memory, options, cause):
     def limit_files():

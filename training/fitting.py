@@ -19,6 +19,7 @@ _LEARNING_RATE, _DECAY = 3e-3, 5e-4
 _TEXTS, _CANDIDATES, _PASSAGES, _PASSAGE_WORDS = 12, 100, 2, 300
 _MOST_CANDIDATES, _MOST_PASSAGES = 40_000, 120
 _PASSAGE_WEIGHT = 1e-3
+#: Noise on the standardised features, so that the networks cannot learn the teacher's quirks by heart.
 _NOISE = 0.3
 
 
@@ -99,7 +100,9 @@ def fit(lessons: list[Lesson], hidden: tuple[int, ...], rng: np.random.Generator
     layers[-1][-1, network.WEIGHT :] = -1
     momenta, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
     noise = rng.standard_normal((2**15, len(mean)), np.float32)
-    shares = np.array([min(lesson.candidates.total, 3e5) ** 0.45 for lesson in lessons])
+    # Larger texts come up more often. Scraps are many, and must not crowd them out.
+    totals = np.array([lesson.candidates.total for lesson in lessons])
+    shares = np.minimum(totals, 3e5) ** 0.45 * np.where(totals < 2000, 0.1, 1)
 
     for step in range(1, STEPS + 1):
         chosen = [lessons[index] for index in rng.choice(len(lessons), _TEXTS, p=shares / shares.sum())]

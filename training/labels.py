@@ -46,11 +46,10 @@ def label(candidates: Candidates, ids: Array, tokens: list[Token]) -> Labels:
     is_word = np.clip(sure / _WORD_SHARE, 0, 1)
 
     # Junk costs users more than a missing rare word, and a missing long name costs them most.
-    is_long, length = candidates.length > 2, candidates.length
-    long_cost = np.where(count >= 15, 5, np.where(count >= _TERM_COUNT, 4, 2)) * np.where(
-        (length == 4) & ~is_term, 3, 1
-    )
-    cost = np.where(is_word == 0, 3, np.where(is_long, long_cost, np.where(count >= 100, 6, 1)))
+    length = candidates.length
+    long_cost = np.select([count >= 15, count >= _TERM_COUNT], [5, 4], 2)
+    is_idiom = (length == 4) & ~is_term
+    cost = np.select([is_word == 0, is_idiom, length > 2, count >= 100], [3, 3 * long_cost, long_cost, 6], 1)
     has_latin = candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == LETTER)
     cost[((unsure > 0.2) & (sure < unsure)) | (is_doubtful & (is_word < 0.5)) | has_latin | (length < 2)] = 0
 

@@ -13,6 +13,8 @@ from training.teacher import Token
 #: One invented word for this many tokens.
 _RARITY = 1500
 _MOST_WORDS = 400
+#: The shares of inventions that lengthen a word in some of its places, and that rename one in all of them.
+_LENGTHENED, _RENAMED = 0.12, 0.2
 
 
 @cache
@@ -20,82 +22,82 @@ def _stock(*tags: str) -> list[str]:
     return [word for word, (count, tag) in teacher.entries().items() if tag in tags and count > 30 and len(word) > 1]
 
 
+class Inventor:
+    """Makes up words from one text's own characters and nouns, and from pieces of dictionary words."""
+
+    def __init__(self, counts: dict[str, int], nouns: list[str], rng: random.Random) -> None:
+        self._rng, self._nouns, self._noun_counts = rng, nouns, [counts[noun] for noun in nouns]
+        self._letters = Counter("".join(word * n for word, n in counts.items() if teacher.IDEOGRAPHS.fullmatch(word)))
+        self._alphabet = list(self._letters)
+        self._flattened = [count**0.5 for count in self._letters.values()]
+
+    def characters(self, count: int) -> str:
+        return "".join(self._rng.choices(self._alphabet, self._flattened, k=count))
+
+    def common(self) -> str:
+        return self._rng.choices(self._alphabet, list(self._letters.values()))[0]
+
+    def noun(self) -> str:
+        return self._rng.choices(self._nouns, self._noun_counts)[0]
+
+    def stock(self, *tags: str) -> str:
+        return self._rng.choice(_stock(*tags))
+
+    def surname(self) -> str:
+        return self.stock("nrfg")[0]
+
+    def term(self) -> str:
+        return self.stock("n", "vn", "nz")[: self._rng.choice([2, 2, 3])]
+
+    def short_word(self) -> str:
+        one, common = self.characters(1), self.common()
+        return self._rng.choice([common + one, one + common, self.characters(2), self.surname() + self.characters(2)])
+
+    def word(self) -> str:
+        rng, characters, term = self._rng, self.characters, self.term
+        kinds = [
+            lambda: characters(rng.choice([2, 3, 3, 4, 4, 5])),
+            lambda: self.common() + characters(1),
+            # As 的士 and 目的 are: a rare character with one of the very commonest.
+            lambda: "".join(rng.sample([rng.choice(self._alphabet), rng.choice(self._letters.most_common(6))[0]], 2)),
+            lambda: self.surname() + characters(2),
+            lambda: characters(rng.choice([1, 2, 2, 3])) + self.noun(),
+            lambda: characters(2) + self.stock("ns")[-1],
+            lambda: self.noun() + self.stock("n", "ns")[-1],
+            lambda: term() + term() + rng.choice(["", term(), term(), self.noun()]),
+            lambda: self.stock("nrt")[:4] + "·" + self.stock("nrt")[:3],
+            lambda: rng.choice([f"{rng.randrange(10, 999)}{term()}", f"{characters(1)}{rng.randrange(10, 999)}"]),
+        ]
+        return rng.choice(kinds)()[:8]
+
+
 def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
     places = defaultdict(list)
     for place, token in enumerate(tokens):
         places[token.text].append(place)
-    nouns = [word for word in places if teacher.tag(word)[:1] == "n" and len(word) == 2]
+    words = [word for word in places if len(word) > 1 and teacher.IDEOGRAPHS.fullmatch(word)]
+    nouns = [word for word in words if len(word) == 2 and teacher.tag(word)[:1] == "n"]
     if not nouns:
         return tokens
-    noun_places = [place for word in nouns for place in places[word]]
-    line_ends = places["\n"] or noun_places
-    letters = Counter(
-        "".join(word * len(found) for word, found in places.items() if teacher.IDEOGRAPHS.fullmatch(word))
-    )
-    alphabet, weights = list(letters), [count**0.5 for count in letters.values()]
-    noun_weights = [len(places[word]) for word in nouns]
+    inventor = Inventor({word: len(found) for word, found in places.items()}, nouns, rng)
+    noun_places = [place for noun in nouns for place in places[noun]]
+    renamable = [places[word] for word in words if teacher.tag(word)[:1] in ("n", "")]
 
-    renamable = nouns[:1] + [
-        word
-        for word in places
-        if teacher.tag(word)[:1] in ("n", "") and teacher.IDEOGRAPHS.fullmatch(word) and len(word) > 1
-    ]
-    renamable_weights = [len(places[word]) ** 1.3 for word in renamable]
-
-    def characters(count: int) -> str:
-        return "".join(rng.choices(alphabet, weights, k=count))
-
-    def common() -> str:
-        return rng.choices(alphabet, list(letters.values()))[0]
-
-    def noun() -> str:
-        return rng.choices(nouns, noun_weights)[0]
-
-    def surname() -> str:
-        return rng.choice(_stock("nrfg"))[0]
-
-    def foreign() -> str:
-        return rng.choice(_stock("nrt"))[:4]
-
-    def term() -> str:
-        return rng.choice(_stock("n", "vn", "nz"))[: rng.choice([2, 2, 3])]
-
-    inventions = [
-        lambda: characters(rng.choice([2, 3, 3, 4, 4, 5])),
-        lambda: common() + characters(1),
-        # As 的士 and 目的 are: a rare character with one of the very commonest.
-        lambda: "".join(rng.sample([rng.choice(alphabet), rng.choice(letters.most_common(8))[0]], 2)),
-        lambda: surname() + characters(2),
-        lambda: characters(rng.choice([1, 2, 2, 3])) + noun(),
-        lambda: characters(2) + rng.choice(_stock("ns"))[-1],
-        lambda: noun() + rng.choice(_stock("n", "ns"))[-1],
-        lambda: term() + term() + rng.choice(["", "", term(), noun()]),
-        lambda: foreign() + "·" + foreign(),
-        lambda: rng.choice([f"{rng.randrange(10, 999)}{term()}", f"{characters(1)}{rng.randrange(10, 999)}"]),
-    ]
     planted = [[token] for token in tokens]
-    for _ in range(min(_MOST_WORDS, int(len(tokens) / _RARITY + rng.uniform(0, 2)))):
-        if rng.random() < 0.12:  # A fuller form of a common word, as 孙悟空 is of 悟空.
-            short = noun()
-            word = Token(rng.choice([surname(), surname(), characters(2)]) + short, True)
-            for place in rng.sample(places[short], int(len(places[short]) * rng.uniform(0.1, 0.5))):
-                planted[place] = [word]
-            continue
-        word = Token(rng.choice(inventions)()[:8], True)
-        if rng.random() < 0.2:  # A new name for a word, which keeps its frequency and its company.
-            renamed = places[rng.choices(renamable, renamable_weights)[0]]
-            if len(renamed) > 50 and rng.random() < 0.85:  # The commonest words are short.
-                word = Token(
-                    rng.choice(
-                        [common() + characters(1), characters(2), characters(1) + common(), surname() + characters(2)]
-                    ),
-                    True,
-                )
-            for place in renamed:
-                planted[place] = [word]
-            continue
-        count = round(3 * min(40, len(tokens) / 300 + 2) ** rng.random())
-        slots = rng.choices([noun_places, range(len(tokens)), line_ends], [7, 2, 1])[0]
-        for place in rng.choices(slots, k=count):
-            planted[place] = [word] if slots is noun_places else [tokens[place], word]
+    for _ in range(min(_MOST_WORDS, int(len(tokens) / _RARITY + rng.uniform(0, 1.5)))):
+        word, inserts = inventor.word(), False
+        if rng.random() < _LENGTHENED:  # As 孙悟空 is to 悟空.
+            short = inventor.noun()
+            word = rng.choice([inventor.surname(), inventor.surname(), inventor.characters(2)]) + short
+            chosen = rng.sample(places[short], int(len(places[short]) * rng.uniform(0.1, 0.5)))
+        elif rng.random() < _RENAMED:  # It keeps the frequency and the company of a real word.
+            [chosen] = rng.choices(renamable, [len(found) ** 1.3 for found in renamable])
+            if len(chosen) > 50 and rng.random() < 0.85:  # The commonest words are short.
+                word = inventor.short_word()
+        else:  # In the place of nouns, anywhere at all, or at the start of lines.
+            [slots] = rng.choices([noun_places, range(len(tokens)), places["\n"] or noun_places], [7, 2, 1])
+            chosen = rng.choices(slots, k=round(3 * min(40, len(tokens) / 300 + 1.5) ** rng.random()))
+            inserts = slots is not noun_places
+        for place in chosen:
+            planted[place] = [*[tokens[place]] * inserts, Token(word, True)]
     return [token for group in planted for token in group]

@@ -15,7 +15,7 @@ SLICES = {
     "hongloumeng": [3, 5, 10, 30, 60, 100, 200, 400, 800],
 }
 #: And from each source, several of each of these sizes in characters.
-SCRAPS, SCRAPS_EACH = [120, 250, 500, 1200], 3
+SCRAPS, SCRAPS_EACH = [80, 150, 300, 600, 1500], 40
 MIXTURES = [1, 1, 2, 2, 30, 60, 100, 200, 400, 1000]
 
 

@@ -193,6 +193,9 @@ class DiscoverOptions(RunOptions, ReadOptions, FilterOptions, MethodOptions, Res
 
 class ExportOptions(OutputOptions, total=False):
     format: Annotated[str, Option(_one_of(*DICTIONARY_FORMATS), "The tool that will load the dictionary.")]
+    min_confidence: Annotated[
+        float | None, Option(_SHARE, "Least confidence. Default: 0.8 for jieba, 0.9 for pkuseg and ltp, else none.")
+    ]
 
 
 class LexiconOptions(LearnOptions, total=False):

@@ -77,9 +77,11 @@ def discover(inputs: tuple[Path, ...], **flags: Any) -> None:
         lexicon = chengci.discover(_or_standard_input(inputs), **flags)
     if flags["output"]:
         return
-    if format or not sys.stdout.isatty():
+    if format in options.DICTIONARY_FORMATS:
         with terminal.reporting(quiet=True):
-            lexicon.write(sys.stdout.buffer, format or "tsv")
+            sys.stdout.buffer.write(lexicon.export(format, min_confidence=flags["min_confidence"]).encode())
+    elif format or not sys.stdout.isatty():
+        lexicon.write(sys.stdout.buffer, format or "tsv")
     else:
         terminal.show(lexicon.table, shows_all=bool(flags["top"]))
 

@@ -20,8 +20,13 @@ _SECTIONS: dict[str, tuple[type, ...]] = {
 
 class Command(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = {each.name for each in self.params}
         section_of = {
-            name: title for title, groups in _SECTIONS.items() for group in groups for name in declared(group)
+            name: title
+            for title, groups in _SECTIONS.items()
+            for group in groups
+            if names >= declared(group).keys()
+            for name in declared(group)
         }
         flags = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
         for title in ("Options", *_SECTIONS):

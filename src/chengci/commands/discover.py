@@ -9,8 +9,17 @@ from chengci.commands.reading import open_corpus
 from chengci.errors import ChengciError
 from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon
-from chengci.options import DiscoverOptions, ExportOptions, LexiconOptions, ThresholdOptions, declared, pick, resolve
-from chengci.output import dictionaries, tables
+from chengci.options import (
+    DICTIONARY_FORMATS,
+    DiscoverOptions,
+    ExportOptions,
+    LexiconOptions,
+    ThresholdOptions,
+    declared,
+    pick,
+    resolve,
+)
+from chengci.output import tables
 from chengci.output.files import whole_file
 from chengci.read.sources import Input
 from chengci.run.runner import start
@@ -32,9 +41,11 @@ def discover(inputs: Input, /, **given: Unpack[DiscoverOptions]) -> Lexicon:
     check_chart_file(options["plot"])
     with start(options) as runner:
         lexicon = learn(open_corpus(inputs, options, runner), runner, plan)
-    if output and format:
+    if output and format in DICTIONARY_FORMATS:
+        lexicon.export(format, output, options["min_confidence"])
+    elif output and format:
         with whole_file(output) as file:
-            lexicon.write(file, format, dictionaries.name_of(output))
+            lexicon.write(file, format)
     if options["plot"]:
         lexicon.plot(options["plot"])
     return lexicon
@@ -63,4 +74,4 @@ def export(lexicon: Lexicon | Path | str, /, **given: Unpack[ExportOptions]) -> 
     output = options["output"]
     if output and not isinstance(lexicon, Lexicon) and Path(lexicon).resolve() == Path(output).resolve():
         raise ChengciError(f"{lexicon} is both read and written: choose another name for the output")
-    return as_lexicon(lexicon).export(options["format"], output)
+    return as_lexicon(lexicon).export(**options)

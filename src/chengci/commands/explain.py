@@ -126,7 +126,11 @@ def _reason(row: pl.DataFrame, length: int, lexicon: Lexicon) -> str:
     word = row["word"].item()
     if word in lexicon:
         rank = f"number {lexicon.words.index(word) + 1:,} of {counted(len(lexicon), 'word')}"
-        return f"--include names it; it is {rank}" if failed else f"it passes every threshold, and is {rank}"
+        return (
+            f"--include names it; it is {rank}"
+            if "included" in row.columns and row["included"].item()
+            else f"it passes every threshold, and is {rank}"
+        )
     if length == 1:
         return "listed words have two or more units"
     if length > lexicon.options["max_length"]:

@@ -17,12 +17,14 @@ from chengci.segmentation.vocabulary import Lattice, Vocabulary
 
 #: A cell is one row of integers. The shard and start are those of its first use.
 _WORD, _SLICE, _COUNT, _SHARD, _START, _WIDTH = range(6)
-_MERGED_AT_LEAST = 2**22
+_MERGED_AT_LEAST, _RANGES = 2**22, 64
 
 
 @dataclass(frozen=True)
 class Counts:
+    #: The vocabulary, and each word's length in units.
     words: pl.Series
+    lengths: Array
     #: The non-zero cells, in order of word and then slice.
     cells: Array
     #: By slice: its posts, and its size in words, each counted once in a post.
@@ -44,11 +46,10 @@ class Counts:
     def examples(self, chosen: Array, corpus: Corpus) -> pl.Series:
         """For each chosen cell, the text around one use of its word."""
         cells = self.cells[chosen]
-        words = self.words.gather(cells[:, _WORD])
-        lengths = np.diff(np.flatnonzero(corpus.alphabet.encode_lines(words.to_list()) == LINE), prepend=-1) - 1
+        words, lengths = self.words.gather(cells[:, _WORD]), self.lengths[cells[:, _WORD]]
         places = pl.DataFrame({"shard": cells[:, _SHARD], "start": cells[:, _START], "length": lengths})
         before, after = context_of(corpus, places, with_copies=True)
-        return (before + words + after).str.replace_all(" +", " ").alias("example")
+        return (before + words + after).alias("example")
 
 
 def count_posts(
@@ -72,11 +73,12 @@ def count_posts(
         size += part_size
         parts.append(cells)
         if sum(map(len, parts)) > 4 * merged:
-            parts = [_merge(parts)]
+            parts = [_merge_by_word(parts, runner)]
             merged = max(len(parts[0]), _MERGED_AT_LEAST)
-    return Counts(
-        vocabulary.words["word"], _merge(parts), np.bincount(slices[slices >= 0], minlength=slice_count), size
-    )
+    words = vocabulary.words["word"]
+    lengths = np.diff(np.flatnonzero(corpus.alphabet.encode_lines(words.to_list()) == LINE), prepend=-1) - 1
+    post_counts = np.bincount(slices[slices >= 0], minlength=slice_count)
+    return Counts(words, lengths, _merge_by_word(parts, runner), post_counts, size)
 
 
 def _count(
@@ -91,10 +93,18 @@ def _count(
     return _merge(parts), size
 
 
+def _merge_by_word(parts: list[Array], runner: Runner) -> Array:
+    """Parts that are already in order merge a range of words at a time, in parallel and within the cache."""
+    largest = max(parts, key=len)
+    bounds = [0, *np.unique(largest[:: len(largest) // _RANGES + 1, _WORD])[1:], 2**31 - 1]
+    pieces = [np.split(part, np.searchsorted(part[:, _WORD], bounds[1:-1])) for part in parts]
+    merged = list(runner.map_here(_merge, map(list, zip(*pieces, strict=True)), None))
+    del largest, pieces, parts[:]
+    return np.concatenate(merged)
+
+
 def _merge(parts: list[Array]) -> Array:
-    """It empties `parts`, to lower the peak."""
     cells = np.concatenate(parts)
-    parts.clear()
     # Posts often come in order of time or group already.
     if (cells[1:, _SLICE] < cells[:-1, _SLICE]).any():
         cells = _sorted_by(cells, _SLICE, np.empty_like(cells))

@@ -26,6 +26,8 @@ _HOPELESS = -3.5
 #: A pair this many times over `min_count` takes part anyway, or it would be taken for an unseen pair.
 _COMMON_PAIR = 8
 _NEARLY_ALL, _LONGER_FAVOUR = 0.9, 3
+#: A word that is used in less than this share of its occurrences loses odds, by the square of the shortfall.
+_USUAL_SHARE, _PRIOR_USES = 0.6, 2
 _BATCH = 2**12
 _LONG_RUN = 2**25
 
@@ -73,14 +75,16 @@ def judge(
     del features, counts
 
     weighing.log_odds[loanwords] = np.maximum(weighing.log_odds[loanwords], 3)
-    odds = np.exp(weighing.log_odds.clip(-40, 40)) * is_possible
-    confidence = odds / (1 + odds + _odds_of_longer(candidates, nodes, odds))
     weight = weighing.weight
     weight[(candidates.length > 1) & ~is_possible] = 0
     weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
     contest = compete(candidates, nodes, weighing, None, corpus, runner)
     uses = np.zeros(len(candidates), np.float32)
     uses[nodes] = contest.tallies[:, lattice.USES] / lattice.ONE
+    # A string that the last contest hardly uses, as 哈尔 beside 哈尔滨, has lost to others after all.
+    used_share = (uses + _PRIOR_USES) / (candidates.count + _PRIOR_USES).astype(np.float32)
+    odds = np.exp(weighing.log_odds.clip(-40, 40)) * is_possible * np.minimum(used_share / _USUAL_SHARE, 1) ** 2
+    confidence = odds / (1 + odds + _odds_of_longer(candidates, nodes, odds))
     return Verdict(confidence, uses, weight, weighing.pair, is_eligible, uses >= 0.3)
 
 
@@ -182,9 +186,8 @@ def compete(
     run_size = _LONG_RUN if is_narrow else lattice.MOST_POSITIONS // 2
     runs = runner.split(corpus.shards, 1, at_least=corpus.size // run_size + 1)
     results = runner.map(task, runs if is_narrow else _short_enough(runs), "Weighing occurrences")
-    tallies, pair_tallies = (
-        part.take().astype(np.uint32 if is_narrow else np.uint64, copy=False) for part in next(results)
-    )
+    wide_enough: type[np.uint32 | np.uint64] = np.uint32 if is_narrow else np.uint64
+    tallies, pair_tallies = (part.take().astype(wide_enough, copy=False) for part in next(results))
     for part, pair_part in results:
         tallies += part.take()
         pair_tallies += pair_part.take()

@@ -23,9 +23,12 @@ from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 
 METHOD_DEFAULTS: dict[str, dict[str, Any]] = {
-    "auto": {"max_length": 8, "min_confidence": 0.5},
+    "auto": {"max_length": 8},
     "classic": {"max_length": 5, "min_cohesion": 0.0},
 }
+MIN_CONFIDENCE = 0.5
+#: In a paragraph or two, even a name has little evidence.
+SHORT_TEXT, SHORT_TEXT_CONFIDENCE = 500, 0.25
 #: Unlisted words down to this confidence stay in the pool, so that a filter can bring them back.
 POOL_CONFIDENCE = 0.1
 
@@ -113,6 +116,8 @@ def compile_lexicon(found: Study, corpus: Corpus, runner: Runner, plan: Plan) ->
     origin = Origin(corpus.names, candidates.total, len(nodes), floors, distribution)
     units = {}
     if verdict:
+        if options["min_confidence"] is None:
+            options["min_confidence"] = _default_confidence(candidates.total)
         floors["min_confidence"] = min(POOL_CONFIDENCE, options["min_confidence"])
         nodes = np.flatnonzero(is_candidate & (verdict.in_lattice | (verdict.confidence >= floors["min_confidence"])))
         units = {"units": _units(found, verdict)}
@@ -120,6 +125,13 @@ def compile_lexicon(found: Study, corpus: Corpus, runner: Runner, plan: Plan) ->
     if "include" in plan.lists:
         pool = _with_included(pool, plan.lists["include"], found, corpus, runner)
     return Lexicon(Contents(selection.mark_lists(pool, plan.lists), options, origin=origin, **units))
+
+
+def _default_confidence(unit_count: int) -> float:
+    if unit_count >= SHORT_TEXT:
+        return MIN_CONFIDENCE
+    log.info("the text is too short to be sure of its words; chose --min-confidence %g", SHORT_TEXT_CONFIDENCE)
+    return SHORT_TEXT_CONFIDENCE
 
 
 def announce(lexicon: Lexicon) -> Lexicon:

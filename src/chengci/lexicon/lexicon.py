@@ -106,11 +106,9 @@ class Lexicon:
         with whole_file(Path(path)) as file:
             self.write(file, format)
 
-    def write(self, file: IO[bytes], format: str, name: str = "chengci") -> None:
-        """Write a table or dictionary format to an open file. Rime needs the dictionary's `name`."""
-        if format in DICTIONARY_FORMATS:
-            file.write(dictionaries.render(self._table, format, name).encode())
-        elif format == "parquet":
+    def write(self, file: IO[bytes], format: str) -> None:
+        """Write tsv, csv, xlsx, jsonl or parquet to a file that is open for bytes."""
+        if format == "parquet":
             saving.write(self._contents, self._table, file)
         elif format == "xlsx":
             tables.write_table(self._table, file, format)
@@ -125,12 +123,13 @@ class Lexicon:
         path = Path(path).expanduser()
         return cls(saving.read(path) or Contents(read_word_table(path), {}))
 
-    def export(self, format: str, output: Path | str | None = None) -> str:
+    def export(self, format: str, output: Path | str | None = None, min_confidence: float | None = None) -> str:
         """The dictionary that another tool loads. It is also written to `output`, if that is given."""
-        options = resolve(ExportOptions, {"format": format, "output": output})
+        options = resolve(ExportOptions, {"format": format, "output": output, "min_confidence": min_confidence})
         if options["format"] is None:
             raise ChengciError(f"export needs --format, one of {', '.join(DICTIONARY_FORMATS)}")
-        text = dictionaries.render(self._table, options["format"], dictionaries.name_of(output))
+        name = dictionaries.name_of(output)
+        text = dictionaries.render(self._table, options["format"], name, options["min_confidence"])
         if output is not None:
             with whole_file(Path(output)) as file:
                 file.write(text.encode())

@@ -84,6 +84,10 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> S
         if not units.is_empty():
             pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
             pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
+    if MARKS["include"] in pool.columns and not units.is_empty():  # The user has settled these.
+        is_included = mark(pool, "include")
+        pool = pool.with_columns(confidence=pl.when(is_included).then(1.0).otherwise("confidence"))
+        pool = pool.with_columns(score=pl.when(is_included).then(score(is_judged=True)).otherwise("score"))
     if MARKS["exclude"] in pool.columns:
         tests["--exclude"] = ~mark(pool, "exclude")
     return Selection(pool, tests)

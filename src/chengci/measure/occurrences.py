@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from chengci.encode.alphabet import FIRST_MARK
-from chengci.encode.characters import LINE
+from chengci.encode.characters import LINE, SPACE
 from chengci.encode.corpus import Corpus, Stretch
 from chengci.measure import trie
 from chengci.measure.candidates import LEFT, RIGHT, cohesion_of
@@ -177,6 +177,7 @@ def _context_lines(ids: Array, starts: Array, lengths: Array) -> Array:
         for low, high in ((first, start), (stop, last)):
             for at in range(low, high):
                 lines[end] = ids[at]
-                end += 1
+                end += not (at > low and ids[at] == ids[at - 1] == SPACE)
+            lines[end] = LINE
             end += 1
     return lines[:end]

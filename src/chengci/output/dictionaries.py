@@ -14,6 +14,10 @@ from chengci.read.general import general_dictionary
 
 #: The sum of the frequencies in jieba's own dictionary.
 _JIEBA_TOTAL = 60_101_967
+#: The lexicon's words together get half as much again. A small lexicon counts as this many uses.
+_JIEBA_SHARE, _LEAST_USES = 0.5, 20_000
+#: Doubtful words lower jieba's accuracy; pkuseg and LTP cut out every match, even inside another word.
+_MIN_CONFIDENCE = {"jieba": 0.8, "pkuseg": 0.9, "ltp": 0.9}
 _word = pl.col("word")
 
 
@@ -22,7 +26,7 @@ def name_of(path: Path | str | None) -> str:
     return Path(path).name.removesuffix(".yaml").removesuffix(".dict") if path else "chengci"
 
 
-def render(table: pl.DataFrame, format: str, name: str) -> str:
+def render(table: pl.DataFrame, format: str, name: str, min_confidence: float | None = None) -> str:
     """`table` has a word column, and any of uses, count and confidence."""
     present = [column for column in ("uses", "count") if column in table.columns]
     entries = table.select(
@@ -31,6 +35,11 @@ def render(table: pl.DataFrame, format: str, name: str) -> str:
         confidence=pl.col("confidence").fill_null(1) if "confidence" in table.columns else pl.lit(1.0),
     ).head(table.height)
     entries = _keep(entries, ~_word.str.contains(r"[\s\p{Cc}]"), "with white space, which no dictionary can hold")
+    least = _MIN_CONFIDENCE.get(format, 0) if min_confidence is None else min_confidence
+    is_sure = pl.col("confidence") >= least
+    if format == "jieba" and min_confidence is None:  # A doubtful word that jieba has already does no harm.
+        is_sure |= pl.Series(map(general_dictionary().has_word, entries["word"]), dtype=pl.Boolean)
+    entries = _keep(entries, is_sure, f"under --min-confidence {least:g}")
     return _rime(entries, name) if format == "rime" else _RENDERERS[format](entries)
 
 
@@ -50,7 +59,7 @@ def _jieba(entries: pl.DataFrame) -> str:
     dictionary = general_dictionary()
     entries = _keep(entries, _word.str.contains(r"^[\u4e00-\u9fd5A-Za-z0-9+#&._%-]+$"), "that jieba cannot match")
     least = pl.Series([dictionary.suggest_freq(word) for word in entries["word"]], dtype=pl.Int64)
-    scaled = pl.col("frequency") * (_JIEBA_TOTAL / 10) / pl.col("frequency").sum()
+    scaled = pl.col("frequency") * (_JIEBA_TOTAL * _JIEBA_SHARE) / pl.col("frequency").sum().clip(_LEAST_USES)
     return _lines(entries.with_columns(frequency=pl.max_horizontal(least, scaled.cast(pl.Int64))), "{} {}", "frequency")
 
 
@@ -64,9 +73,8 @@ def _hanlp(entries: pl.DataFrame) -> str:
     return _lines(entries, "{} nz {}", "frequency")
 
 
-def _forced(entries: pl.DataFrame) -> str:
-    """pkuseg and LTP cut out every match, even inside another word."""
-    return _lines(_keep(entries, pl.col("confidence") >= 0.9, "under confidence 0.9, as matches are forced"), "{}")
+def _plain(entries: pl.DataFrame) -> str:
+    return _lines(entries, "{}")
 
 
 def _rime(entries: pl.DataFrame, name: str) -> str:
@@ -86,5 +94,5 @@ def _hugging_face(entries: pl.DataFrame) -> str:
 
 
 _RENDERERS: dict[str, Callable[[pl.DataFrame], str]] = {
-    "jieba": _jieba, "ik": _ik, "hanlp": _hanlp, "pkuseg": _forced, "ltp": _forced, "hf": _hugging_face,
+    "jieba": _jieba, "ik": _ik, "hanlp": _hanlp, "pkuseg": _plain, "ltp": _plain, "hf": _hugging_face,
 }  # fmt: skip

@@ -16,7 +16,7 @@ BLOCK_BYTES = 2**21
 _FEW, _FEW_SHARE = 2, 0.002
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
 #: One damaged byte in the sample defeats detection, so the sample is no longer than it must be.
-_SAMPLE_BYTES = 2**12
+_SAMPLE_BYTES = 1500
 _NO_MATCH_CONFIDENCE = 0.1
 #: A noncharacter, which tells our replacements from a U+FFFD that was in the file.
 _DAMAGE = "\uffff"

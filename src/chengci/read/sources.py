@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -173,9 +174,11 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _found_files(paths: Iterable[Path], notes: Notes) -> Iterator[File]:
+    resolve_folder = cache(Path.resolve)
     for path in sorted(paths, key=natural_order):
         if path.is_file():
-            yield File(_printable(path), path.resolve(), path.stat().st_size, optional=True)
+            resolved = path.resolve() if path.is_symlink() else resolve_folder(path.parent) / path.name
+            yield File(_printable(path), resolved, path.stat().st_size, optional=True)
         else:
             notes.skipped.append(f"{_printable(path)} is not a file")
 
