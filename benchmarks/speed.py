@@ -195,7 +195,7 @@ def every_command(corpora: Corpora) -> None:
         command, words = name.split()[0], ["人民"] * (name == "explain")
         flags = [each for key, value in options.items() for each in [f"--{key}", value][: 1 if value is True else 2]]
         call = f"chengci.{command}({', '.join(map(repr, [*words, first]))}, **{options!r})"
-        return f"{cli(command, *words, first, *flags)} / {api(call).seconds:.2f} s"
+        return f"{cli(command, *words, first, *flags, repeats=2)} / {api(call, repeats=2).seconds:.2f} s"
 
     heading("Every command on laws: command line / Python", "Command", *sizes)
     parts = [corpora.head(laws, size) for size in sizes.values()]

@@ -45,8 +45,8 @@ def cli(*arguments: object, **how) -> Cost:
     return measure("-m", "chengci", *arguments, **how)
 
 
-def api(code: str) -> Cost:
-    return measure("-c", f"import chengci\nfrom pathlib import Path, Path as PosixPath\n{code}")
+def api(code: str, **how) -> Cost:
+    return measure("-c", f"import chengci\nfrom pathlib import Path, Path as PosixPath\n{code}", **how)
 
 
 def peer(name: str, *arguments: object) -> Cost:

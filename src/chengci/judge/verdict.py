@@ -7,6 +7,7 @@ first network sees only counts, and rules out the hopeless. The second also sees
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -186,7 +187,7 @@ def compete(
     run_size = _LONG_RUN if is_narrow else lattice.MOST_POSITIONS // 2
     runs = runner.split(corpus.shards, 1, at_least=corpus.size // run_size + 1)
     results = runner.map(task, runs if is_narrow else _short_enough(runs), "Weighing occurrences")
-    wide_enough: type[np.uint32 | np.uint64] = np.uint32 if is_narrow else np.uint64
+    wide_enough: Any = np.uint32 if is_narrow else np.uint64
     tallies, pair_tallies = (part.take().astype(wide_enough, copy=False) for part in next(results))
     for part, pair_part in results:
         tallies += part.take()
