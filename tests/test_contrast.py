@@ -86,6 +86,28 @@ def test_periods(every, second):
     assert chengci.trends(POSTS, every=every, word="天气")["period"][1].startswith(second)
 
 
+def test_series_of_overlapping_and_unlisted_strings(posts, tmp_path):
+    chengci.discover(POSTS, output=tmp_path / "words.tsv")
+    words = ["台风", "台风海葵", "奶茶", "猫"]
+    for options in ({}, {"lexicon": tmp_path / "words.tsv"}):
+        series = chengci.trends(POSTS, word=words, dedupe=False, **options)
+        assert [series.filter(word=word)["count"].sum() for word in words] == [
+            posts["正文"].str.contains(word).sum() for word in words
+        ]
+
+
+def test_a_folder_with_notes_and_separate_date_and_clock(posts, tmp_path):
+    moment = pl.col("发布时间").str
+    posts.select("正文", 日期=moment.head(10), 时间=moment.tail(5)).write_csv(tmp_path / "posts.csv")
+    (tmp_path / "README.md").write_text("这是抓取的数据。", "utf-8")
+    assert chengci.trends(tmp_path, every="6h").equals(chengci.trends(POSTS, every="6h"))
+
+
+def test_one_year_cannot_span_new_year():
+    with pytest.raises(ChengciError, match="across New Year"):
+        chengci.trends(pl.DataFrame({"time": ["12月30日", "01月02日"], "text": "天气好"}), year=2024)
+
+
 def test_trends_within_each_group(posts):
     shifted = posts.with_columns(pl.col("正文").str.replace("星砂奶茶", "落叶咖啡"), 城市=pl.lit("乙"))
     table = chengci.trends(pl.concat([posts.with_columns(城市=pl.lit("甲")), shifted]), by="城市")
@@ -108,6 +130,8 @@ def test_groups_against_the_rest_and_each_other(posts):
     [
         (["17", "18岁", "4.5E+01"], "x:18,30", {"<18", "[18, 30)", "≥30"}),
         (["1978", "1985-06-01", "20010203"], "x:decade", {"70后", "80后", "00后"}),
+        (["99", "1.2万", "3,000"], "x:100,10000", {"<100", "[100, 10000)", "≥10000"}),
+        (["1900-01-01", "2001", "2021"], "x:decade", {"1900s", "00后", "20后"}),
         (["Beijing", " beijing ", "2.0"], "x", {"Beijing", "2"}),
         (["2024-05-01 09:30", "2024-05-02 23:00", "2024-05-05 00:10"], "hour", {"09", "23", "00"}),
         (["2024-05-01 09:30", "2024-05-02 23:00", "2024-05-05 00:10"], "weekday", {"3 Wed", "4 Thu", "7 Sun"}),
@@ -147,7 +171,8 @@ def test_missing_values_and_tiny_groups_are_reported_not_ranked(posts, caplog):
         (chengci.trends, POSTS, {"every": "fortnight"}, "--every must be"),
         (chengci.trends, POSTS, {"since": "2030-01-01"}, "no post lies"),
         (chengci.trends, POSTS, {"time_column": "城市"}, "no row has a date"),
-        (chengci.trends, STORY, {}, "time column"),
+        (chengci.trends, POSTS, {"word": "C++"}, "cannot be a word"),
+        (chengci.trends, STORY, {}, "not a table"),
     ],
 )
 def test_refusals(command, source, options, cause):

@@ -7,7 +7,7 @@ from conftest import POSTS
 import chengci
 from chengci import ChengciError
 from chengci.options import TimeOptions, resolve
-from chengci.read.dates import parse_times
+from chengci.read.dates import evident_order, parse_times
 
 DAY, MORNING = datetime(2020, 1, 3), datetime(2020, 1, 3, 1, 5)
 SPELLINGS = {
@@ -21,13 +21,16 @@ SPELLINGS = {
               "1577984700", "1577984700000",
               "1577984700.0", "43833.045138889",
               "202001030105", "20200103010500", "2020/1/3 1:05 AM", "20200102T170500Z"],
-    datetime(2020, 1, 3, 13, 5): ["2020/1/3 1:05:00 PM", "2020年1月3日 下午1:05"],
-    None: ["22分钟前", "今天 12:00", "刚刚", "", "N/A", "2020-02-30", "4分4秒", "1.58E+09", "7"],
+    datetime(2020, 1, 3, 13, 5): ["2020/1/3 1:05:00 PM", "2020年1月3日 下午1:05", "2020年1月3日 中午1:05"],
+    datetime(2020, 1, 4, 0, 30): ["2020年1月3日 晚上12:30"],
+    datetime(2020, 10, 1): ["2020.10", "2020年10月", "2020-10"],
+    None: ["22分钟前", "今天 12:00", "刚刚", "", "N/A", "2020-02-30", "4分4秒", "1.58E+09", "0000-00-00 00:00:00", "7"],
 }  # fmt: skip
 
 
 def parsed(*values, **options):
-    return parse_times(pl.Series(values, dtype=pl.String), resolve(TimeOptions, options), "a.csv").to_list()
+    column = pl.Series(values, dtype=pl.String)
+    return parse_times(column, resolve(TimeOptions, {"date_order": evident_order(column)} | options), "a.csv").to_list()
 
 
 @pytest.mark.parametrize(("spelling", "moment"), [(each, moment) for moment, all in SPELLINGS.items() for each in all])
@@ -52,6 +55,11 @@ def test_ambiguous_dates_name_the_option_that_settles_them():
     with pytest.raises(ChengciError, match=r"without a year.*--year"):
         parsed("01月03日 01:05")
     assert parsed("01月03日 01:05", "01-03 01:05", "Jan 3", year=2020) == [MORNING, MORNING, DAY]
+
+
+def test_an_early_day_over_twelve_settles_a_long_table():
+    posts = pl.DataFrame({"time": ["25/01/2020"] * 40_000 + ["01/02/2020"] * 10, "text": "天气好"})
+    assert chengci.trends(posts, word="天气", every="month")["posts"].to_list() == [40_000, 10]
 
 
 def test_rows_without_a_date_are_counted_aloud(caplog):

@@ -110,6 +110,10 @@ def test_the_documented_rules_of_the_rest(odd_words, caplog):
     assert "without pinyin" in caplog.text
 
 
+def test_a_filtered_table_exports(lexicon):
+    assert json.loads(chengci.export(lexicon.table.head(3), format="hf")) == lexicon.words[:3]
+
+
 def test_rows_deleted_in_a_spreadsheet_stay_out(tmp_path, lexicon):
     lexicon.save(tmp_path / "words.xlsx")
     book = openpyxl.load_workbook(tmp_path / "words.xlsx")
@@ -119,5 +123,6 @@ def test_rows_deleted_in_a_spreadsheet_stay_out(tmp_path, lexicon):
     book.active.append(["自添词"])
     book.active.insert_rows(1)
     book.active["A1"] = "我的词表"
+    book.create_sheet("删除").append(["word", "count", "a", "b"])
     book.save(tmp_path / "words.xlsx")
     assert json.loads(run("export", tmp_path / "words.xlsx", "--format", "hf").out) == [*lexicon.words[2:], "自添词"]

@@ -1,5 +1,6 @@
 import csv
 import json
+import math
 
 import openpyxl
 import polars as pl
@@ -91,6 +92,10 @@ WORD_LISTS = {
     "jieba.dict": "阿芷 10 nr\n星砂 3\n",
     "hanlp.txt": "阿芷 nr 10\n星砂 n 3\n",
     "mine.dict.yaml": '---\nname: mine\nversion: "1"\n...\n阿芷\ta zhi\t9\n星砂\txing sha\t1\n',
+    "counts.json": '{"阿芷": 3, "星砂": 5}',
+    "indexed.csv": ",0\n0,阿芷\n1,星砂\n",
+    "python.txt": "['阿芷', '星砂']",
+    "mixed.txt": "别的，iPhone，阿芷，星砂",
     "tokens.json": '["阿芷", "星砂"]',
     "sheet.csv": "序号;词语\n1;阿芷\n2;星砂\n",
 }
@@ -114,6 +119,12 @@ def test_included_words_are_listed_with_true_figures(story, caplog, method):
         assert figures == pytest.approx(expected[word], abs=1e-6)
     assert "孙悟空" not in lexicon
     assert "1 word of --include not in the text" in caplog.text
+
+
+def test_the_weakest_split_may_fall_at_a_names_dot():
+    text = "卡尔·马克思，" + "卡尔·丁，" * 200 + "马克思，" * 200
+    explanation = chengci.explain("卡尔·马克思", text)
+    assert explanation.figures["cohesion"] == pytest.approx(math.log2(1406 / 201**2))
 
 
 def test_mistakes_of_python_callers():

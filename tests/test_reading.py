@@ -135,6 +135,15 @@ SAME_TEXT = {
         {"code": 0, "data": {"list": [{"user": {"name": "深海"}, "post": {"text": line}} for line in LINES]}}
     ).encode(),
     "exponents.json": lambda: json.dumps([{"id": 1e20, "text": line} for line in LINES]).encode(),
+    "splits.json": lambda: json.dumps({"train": RECORDS[:40], "test": RECORDS[40:], "tags": ["标签"]}).encode(),
+    "by-id.json": lambda: json.dumps({f"n{at}": RECORDS[at] | {f"k{at % 2}": 1} for at in range(len(LINES))}).encode(),
+    "chat.jsonl": lambda: "\n".join(
+        json.dumps({"messages": [{"name": "深海", "content": each}]}) for each in LINES
+    ).encode(),
+    "blank-start.csv": lambda: b"\n" * 2500 + delimited([HEADER, *ROWS]),
+    "name-as-value.csv": lambda: delimited(
+        [["评论" if at % 3 == 2 else "转发", line] for at, line in enumerate(LINES)]
+    ),
     "strings.json": lambda: json.dumps(LINES).encode(),
     "pandas.json": lambda: pd.DataFrame(RECORDS).to_json().encode(),
     "a.parquet": lambda: written(pl.DataFrame(RECORDS).write_parquet),
@@ -187,6 +196,23 @@ def test_python_inputs():
         pd.Series([*LINES, None]),
     ):
         assert_frame_equal(classic(source), classic(TEXT))
+
+
+def test_documents_of_equal_length_are_never_joined(story):
+    flat = story.replace("\n", "")
+    posts = ["萄" + flat[start : start + 40] + "葡" for start in range(0, 2800, 40)]
+    assert "葡萄" not in classic(posts)["word"]
+
+
+def test_odd_cells_from_pandas():
+    cells = pd.DataFrame({"text": pd.Series(["葡萄\ud83d", ["葡萄", "皮"], None, pd.NA], dtype=object)})
+    assert classic(cells).select("word", "count").rows() == [("葡萄", 2)]
+    assert classic(pd.Series(["葡萄", None, "葡萄"], dtype="string"))["count"].to_list() == [2]
+
+
+def test_a_sheet_with_only_a_header(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(workbook([HEADER], [HEADER, *ROWS]))
+    assert_frame_equal(classic(tmp_path / "a.xlsx", text_column="评论内容"), classic(TEXT))
 
 
 def test_folders_and_globs(tmp_path, caplog):
@@ -279,6 +305,10 @@ def test_noise_becomes_a_boundary(noise):
     posts = [f"今天{noise}下雨"] * 3
     assert_frame_equal(classic(pl.DataFrame({"text": posts})), classic(["今天 下雨"] * 3))
     assert_frame_equal(classic(posts, clean=True), classic(["今天 下雨"] * 3))
+
+
+def test_a_series_is_cleaned_like_its_frame():
+    assert "笑哭" not in classic(pd.Series(["今天[笑哭]下雨"] * 3))["word"]
 
 
 def test_switches_for_cleaning_and_copies():

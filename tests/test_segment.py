@@ -86,6 +86,26 @@ def test_tables_and_plain_lists_segment_too(tmp_path, lexicon):
     assert chengci.segment("看Ｋ线图OK线图", lexicon=tmp_path / "list.txt") == ["看", "Ｋ线图", "OK", "线", "图"]
 
 
-def test_decisions_reach_the_segmenter(story):
+def test_rows_stay_aligned(lexicon, tmp_path):
+    assert chengci.segment(pl.Series(["阿芷\n星砂", None, "阿芷"]), lexicon=lexicon) == [
+        ["阿芷", "\n", "星砂"],
+        [],
+        ["阿芷"],
+    ]
+    (tmp_path / "a.csv").write_text("id,text\n1,阿芷\n2,text\n3,星砂\n", "utf-8")
+    assert chengci.segment(tmp_path / "a.csv", lexicon=lexicon, text_column=2) == [["阿芷"], ["text"], ["星砂"]]
+
+
+def test_words_with_katakana_in_them(tmp_path):
+    (tmp_path / "list.txt").write_text("ドラえもん\nガンダム模型\n", "utf-8")
+    assert chengci.segment("ドラえもんとガンダム模型", lexicon=tmp_path / "list.txt") == [
+        "ドラえもん",
+        "と",
+        "ガンダム模型",
+    ]
+
+
+def test_decisions_reach_the_segmenter(story, lexicon):
+    assert "蓝色水母灯" in chengci.segment("他喜欢蓝色水母灯", lexicon=lexicon, include=["蓝色水母灯"])
     assert "泪流满面" in chengci.segment(story, include=["泪流满面"])
     assert "赤帆商会" not in chengci.segment(story, exclude=["赤帆商会"])

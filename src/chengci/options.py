@@ -61,6 +61,8 @@ def _one_of(*choices: str) -> Kind:
 
 
 def _several(values: Any) -> tuple[Any, ...]:
+    if hasattr(values, "columns"):  # A table of words.
+        values = values["word"] if "word" in values.columns else None
     return (values,) if isinstance(values, str | int | os.PathLike) else tuple(values)
 
 
@@ -178,7 +180,7 @@ class LearnOptions(RunOptions, ReadOptions, ThresholdOptions, MethodOptions, tot
 
 
 class OutputOptions(TypedDict, total=False):
-    output: Annotated[Path | str | None, Option(_FILE, "Write to this file, in the format of its suffix.")]
+    output: Annotated[Path | str | None, Option(_FILE, "Write to this file. A table takes the format of its suffix.")]
 
 
 class ResultOptions(OutputOptions, total=False):
@@ -251,13 +253,15 @@ class PeriodOptions(ContrastOptions, total=False):
             "Period: 10m, hour, day, week, month... Default: day, or hour for under three days.",
         ),
     ]
-    baseline: Annotated[int, Option(_whole(1, 100_000), "How many earlier periods to compare with.", 28)]
+    baseline: Annotated[int, Option(_whole(1, 100_000), "How many earlier periods to compare with.", 90)]
 
 
 class TrendsOptions(PeriodOptions, ResultOptions, total=False):
     word: Annotated[
         str | Iterable[str],
-        Option(Kind("WORD", "words", _several, repeats=True), "Give this word's time series instead.", ()),
+        Option(
+            Kind("WORD", "words", _several, repeats=True), "Give this word's time series instead. May be repeated.", ()
+        ),
     ]
 
 

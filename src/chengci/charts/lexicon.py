@@ -13,7 +13,7 @@ _LEADING = 30
 
 
 def listed_part(table: pl.DataFrame, distribution: Distribution) -> Distribution:
-    return distribution.of_part(*(table[axis].to_numpy() for axis in AXES))
+    return distribution.of_part(*(table.drop_nulls(AXES)[axis].to_numpy() for axis in AXES))
 
 
 def distribution_chart(everything: Distribution, listed: Distribution) -> Chart:
@@ -29,7 +29,9 @@ def lexicon_chart(table: pl.DataFrame, distribution: Distribution | None) -> Cha
         _draw_matrix(matrix_part, distribution, listed_part(table, distribution))
     leading = table.head(_LEADING)
     measure = next((name for name in ("uses", "count") if name in table.columns), None)
-    draw_bars(words_part.subplots(), leading["word"], leading[measure] if measure else [1] * len(leading), ACCENT)
+    draw_bars(
+        words_part.subplots(), leading["word"], leading[measure].fill_null(0) if measure else [1] * len(leading), ACCENT
+    )
     words_part.axes[0].set_xlabel(measure or "")
     words_part.suptitle("Leading words")
     return Chart(figure)

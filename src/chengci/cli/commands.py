@@ -66,7 +66,7 @@ def discover(inputs: tuple[Path, ...], **flags: Any) -> None:
     """List the words of a corpus, best first.
 
     \b
-      chengci discover novel.txt --new            the novel's own vocabulary
+      chengci discover novel.txt --new            only what a dictionary lacks
       chengci discover posts/ -o words.xlsx       every word, for a spreadsheet
       chengci discover a.csv -o lexicon.parquet   a saved lexicon, for segment and export
     """

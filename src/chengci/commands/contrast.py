@@ -1,6 +1,6 @@
 """`trends`, `groups` and their charts."""
 
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Literal, Unpack
 
@@ -15,6 +15,7 @@ from chengci.contrast.groups import Groups
 from chengci.contrast.periods import Periods
 from chengci.contrast.slices import Grouping
 from chengci.encode.corpus import Corpus
+from chengci.encode.units import word_length
 from chengci.errors import ChengciError
 from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon
@@ -27,6 +28,7 @@ from chengci.run.runner import Runner, start
 
 #: A word that bursts in one slice may be rare overall, so the count chosen from the corpus size is capped.
 _MOST_MIN_COUNT = 10
+_BURST_CONFIDENCE = 0.25
 
 
 def trends(inputs: Input, /, **given: Unpack[TrendsOptions]) -> pl.DataFrame:
@@ -38,11 +40,18 @@ def trends(inputs: Input, /, **given: Unpack[TrendsOptions]) -> pl.DataFrame:
     options = resolve(TrendsOptions, given)
     _check_outputs(options)
     words = listed_words(options["word"]).unique(maintain_order=True).to_list()
+    for word in words:
+        word_length(word, mixed=options["method"] == "auto")
     with start(options) as runner:
         corpus, groupings, source = read_labelled(inputs, options, runner, "yes")
         periods = Periods.of(corpus, groupings, options)
-        counts = count_slices(corpus, runner, lexicon_for(source, corpus, runner), periods.slice_of_post, words)
-        table = periods.series(counts, words) if words else periods.hot_words(counts, corpus, options["top"])
+        lexicon = for_trends(lexicon_for(source, corpus, runner), options)
+        if words:
+            table = _series(corpus, runner, lexicon, periods, words)
+        else:
+            table = periods.hot_words(
+                count_slices(corpus, runner, lexicon, periods.slice_of_post), corpus, options["top"]
+            )
     return _deliver(table, options, options["fdr"])
 
 
@@ -93,14 +102,33 @@ def lexicon_for(source: Lexicon | Plan, corpus: Corpus, runner: Runner) -> Lexic
     return learn(corpus, runner, source, _MOST_MIN_COUNT) if isinstance(source, Plan) else source
 
 
-def count_slices(
-    corpus: Corpus, runner: Runner, lexicon: Lexicon, slice_of_post: pl.Series, only: Sequence[str] = ()
-) -> Counts:
-    """Count the listed words, or `only` these, which then count even if the lexicon lacks them."""
-    listed = lexicon.table["word"]
-    vocabulary = lexicon.vocabulary.insisting_on([word for word in only if word not in lexicon])
-    is_wanted = vocabulary.words["word"].is_in(list(only) or listed.implode())
-    return count_posts(corpus, runner, vocabulary, is_wanted.to_numpy(), slice_of_post)
+def for_trends(lexicon: Lexicon, options: ContrastOptions) -> Lexicon:
+    """A burst is itself evidence of a word, so by default less confidence is asked."""
+    is_default = options["lexicon"] is None and options["min_confidence"] is None and options["method"] == "auto"
+    return lexicon.filter(min_confidence=_BURST_CONFIDENCE) if is_default else lexicon
+
+
+def count_slices(corpus: Corpus, runner: Runner, lexicon: Lexicon, slice_of_post: pl.Series) -> Counts:
+    """Count the listed words."""
+    is_listed = lexicon.vocabulary.words["word"].is_in(lexicon.table["word"].implode())
+    return count_posts(corpus, runner, lexicon.vocabulary, is_listed.to_numpy(), slice_of_post)
+
+
+def _series(corpus: Corpus, runner: Runner, lexicon: Lexicon, periods: Periods, words: list[str]) -> pl.DataFrame:
+    """A listed word counts where it is used, as it does among the hot words; any other wherever it occurs."""
+    listed = cache(lambda: count_slices(corpus, runner, lexicon, periods.slice_of_post))
+    parts = []
+    for word in words:
+        if word in lexicon:
+            counts = listed()
+        else:
+            vocabulary = lexicon.vocabulary.insisting_on(word)
+            is_word = (vocabulary.words["word"] == word).to_numpy()
+            counts = count_posts(corpus, runner, vocabulary, is_word, periods.slice_of_post)
+        parts.append(periods.series(counts, word))
+        if not parts[-1]["count"].sum():
+            log.warning("no post of these periods uses %s (letter case counts)", word)
+    return pl.concat(parts)
 
 
 def _check_outputs(options: ResultOptions) -> None:
@@ -111,7 +139,7 @@ def _check_outputs(options: ResultOptions) -> None:
 
 def _deliver(table: pl.DataFrame, options: ResultOptions, fdr: float) -> pl.DataFrame:
     if table.is_empty():
-        log.warning("no word stands out more than chance allows at --fdr %g", fdr)
+        log.warning("no word stands out more than chance allows at --fdr %g; --fdr 1 ranks them all the same", fdr)
     else:
         log.info("found %s", counted(table.height, "row"))
     if options["output"]:

@@ -1,14 +1,18 @@
 """`discover` and `export`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Unpack
+
+import polars as pl
 
 from chengci.charts.chart import check_chart_file
 from chengci.commands.reading import open_corpus
 from chengci.errors import ChengciError
 from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon
+from chengci.lexicon.saving import Contents
 from chengci.options import (
     DICTIONARY_FORMATS,
     DiscoverOptions,
@@ -51,27 +55,35 @@ def discover(inputs: Input, /, **given: Unpack[DiscoverOptions]) -> Lexicon:
     return lexicon
 
 
-def as_lexicon(lexicon: Lexicon | Path | str) -> Lexicon:
-    return lexicon if isinstance(lexicon, Lexicon) else Lexicon.load(lexicon)
+def as_lexicon(lexicon: Lexicon | pl.DataFrame | Path | str) -> Lexicon:
+    if isinstance(lexicon, str | os.PathLike):
+        return Lexicon.load(lexicon)
+    if isinstance(lexicon, pl.DataFrame) and "word" in lexicon.columns:
+        return Lexicon(Contents(lexicon.drop_nulls("word").unique("word", keep="first", maintain_order=True), {}))
+    if not isinstance(lexicon, Lexicon):
+        raise ChengciError(f"a lexicon must be a Lexicon, its table or a file, not {type(lexicon).__name__}")
+    return lexicon
 
 
 def given_lexicon(options: LexiconOptions) -> Lexicon | None:
     """The lexicon of `--lexicon`, under any thresholds and lists that were given with it."""
     if options["lexicon"] is None:
         return None
+    if options["max_length"] is not None:
+        raise ChengciError("--max-length shapes a new lexicon, so it cannot go with --lexicon")
     thresholds: Mapping[str, Any] = pick(ThresholdOptions, options)
     changes = {name: value for name, value in thresholds.items() if value != declared(ThresholdOptions)[name].default}
     lexicon = as_lexicon(options["lexicon"])
     return lexicon.filter(**changes) if changes else lexicon
 
 
-def export(lexicon: Lexicon | Path | str, /, **given: Unpack[ExportOptions]) -> str:
+def export(lexicon: Lexicon | pl.DataFrame | Path | str, /, **given: Unpack[ExportOptions]) -> str:
     """Turn a lexicon, or any file of one, into the dictionary of another tool.
 
     Returns the dictionary's text, which is also written to `output` if that is given.
     """
     options = resolve(ExportOptions, given)
     output = options["output"]
-    if output and not isinstance(lexicon, Lexicon) and Path(lexicon).resolve() == Path(output).resolve():
+    if output and isinstance(lexicon, str | os.PathLike) and Path(lexicon).resolve() == Path(output).resolve():
         raise ChengciError(f"{lexicon} is both read and written: choose another name for the output")
     return as_lexicon(lexicon).export(**options)

@@ -7,8 +7,7 @@ import polars as pl
 
 from chengci.commands.reading import open_corpus
 from chengci.encode.characters import HALF_WIDTH
-from chengci.encode.units import encode
-from chengci.errors import ChengciError
+from chengci.encode.units import word_length
 from chengci.lexicon.learning import Plan, compile_lexicon, study
 from chengci.lexicon.lexicon import Lexicon
 from chengci.lexicon.selection import COLUMNS
@@ -72,10 +71,7 @@ def explain(word: str, inputs: Input, /, **given: Unpack[LearnOptions]) -> Expla
     options = resolve(LearnOptions, given)
     plan = Plan.of(options)
     word = word.strip().translate(HALF_WIDTH)
-    block = encode(word, plan.is_judged)
-    if not word or block.unit_count < len(block.ids):
-        allowed = "Chinese characters, kana, Latin letters and digits" if plan.is_judged else "Chinese characters"
-        raise ChengciError(f"{word!r} cannot be a word: a word is made of {allowed} only")
+    length = word_length(word, plan.is_judged)
     with start(options) as runner:
         corpus = open_corpus(inputs, options, runner)
         measured = occurrences.measure_words(corpus, runner, [word])
@@ -102,7 +98,7 @@ def explain(word: str, inputs: Input, /, **given: Unpack[LearnOptions]) -> Expla
     return Explanation(
         word,
         word in lexicon,
-        _reason(row, block.unit_count, lexicon),
+        _reason(row, length, lexicon),
         row.select(name for name in COLUMNS[1:] if name in row.columns).row(0, named=True),
         [(split[side], split[f"{side}_count"]) for side in ("left", "right") if split[side]],
         neighbours(LEFT),

@@ -4,10 +4,11 @@ import hashlib
 from pathlib import Path, PurePath
 from typing import Any, Unpack
 
-from chengci.commands.contrast import count_slices, lexicon_for, read_labelled
+from chengci.commands.contrast import count_slices, for_trends, lexicon_for, read_labelled
 from chengci.contrast.groups import Groups
 from chengci.contrast.periods import Periods
 from chengci.encode.corpus import Corpus
+from chengci.errors import ChengciError
 from chengci.lexicon.lexicon import Lexicon
 from chengci.options import ReportOptions, flag, resolve
 from chengci.output.files import whole_file
@@ -26,6 +27,8 @@ def report(inputs: Input, /, **given: Unpack[ReportOptions]) -> Path:
     """
     options = resolve(ReportOptions, {**given, "output": given.get("output") or "report.html"})
     output, top = Path(options["output"] or ""), options["top"] or content.EACH
+    if output.suffix.lower() not in ("", ".html", ".htm"):
+        raise ChengciError(f"a report is a web page, not {output.suffix}: name it .html")
     with start(options) as runner:
         corpus, groupings, source = read_labelled(inputs, options, runner, "if evident")
         groups = Groups.of(corpus, groupings, options, None) if groupings else None
@@ -39,7 +42,7 @@ def report(inputs: Input, /, **given: Unpack[ReportOptions]) -> Path:
         if "time" in corpus.labels.columns and (options["time_column"] or corpus.labels["time"].is_not_null().any()):
             periods = Periods.of(corpus, [], options)
             if periods.slices.height > 1:
-                counts = count_slices(corpus, runner, lexicon, periods.slice_of_post)
+                counts = count_slices(corpus, runner, for_trends(lexicon, options), periods.slice_of_post)
                 page["trends"] = content.describe_trends(
                     periods, counts, periods.hot_words(counts, corpus, top), words["word"]
                 )

@@ -1,7 +1,6 @@
 """`segment`: cut files or texts into words."""
 
-from collections.abc import Generator, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,12 +14,13 @@ from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon
 from chengci.options import SegmentOptions, resolve
 from chengci.output.files import whole_file
+from chengci.output.tables import refuse_table_suffix
+from chengci.read.cells import is_empty
 from chengci.read.chunks import Chunk, read_chunks
-from chengci.read.columns import Request
 from chengci.read.notes import Notes
 from chengci.read.parallel import map_chunks
 from chengci.read.posts import on_one_line
-from chengci.read.sources import Input, Source
+from chengci.read.sources import Input, Source, is_frame
 from chengci.run.runner import Runner, start
 from chengci.run.store import Shared, Store, Stored
 from chengci.segmentation.segmenter import Segmenter
@@ -34,17 +34,16 @@ def segment(inputs: Input, /, **given: Unpack[SegmentOptions]) -> list[Any] | No
     """
     options = resolve(SegmentOptions, given)
     if options["output"]:
+        refuse_table_suffix(Path(options["output"]), "segment writes plain text")
         with whole_file(Path(options["output"])) as file:
             file.writelines(spaced_lines(inputs, options))
         return None
     inputs = list(inputs) if isinstance(inputs, Iterator) else inputs
     with start(options) as runner:
         lexicon, sources, notes = _prepare(inputs, options, runner)
-        if isinstance(inputs, str) or (
-            isinstance(inputs, list | tuple) and all(isinstance(text, str) for text in inputs)
-        ):
+        if _is_text(inputs):
             return lexicon.segment(inputs)
-        text = "".join(map(_lines, read_chunks(sources, _verbatim(options), notes)))
+        text = "".join(map(_lines, read_chunks(sources, request_for(options).verbatim, notes)))
     _say(notes, options)
     return lexicon.segment(text.split("\n")[:-1])
 
@@ -55,12 +54,18 @@ def spaced_lines(inputs: Input, options: SegmentOptions) -> Generator[bytes]:
         lexicon, sources, notes = _prepare(inputs, options, runner)
         cut = partial(_cut, segmenter=runner.share(lexicon.segmenter), outbox=runner.outbox)
         last = b"\n"
-        for stored in map_chunks(cut, sources, _verbatim(options), runner, notes, "Segmenting"):
+        for stored in map_chunks(cut, sources, request_for(options).verbatim, runner, notes, "Segmenting"):
             block = stored.take().tobytes()
             # A very long line comes in blocks, which end where words end.
             yield block if last.isspace() or block[:1].isspace() else b" " + block
             last = block[-1:]
     _say(notes, options)
+
+
+def _is_text(inputs: Input) -> bool:
+    if isinstance(inputs, str) or is_frame(inputs) or not isinstance(inputs, Iterable):
+        return isinstance(inputs, str)
+    return all(isinstance(each, str) or is_empty(each) for each in inputs)
 
 
 def _prepare(inputs: Input, options: SegmentOptions, runner: Runner) -> tuple[Lexicon, list[Source], Notes]:
@@ -75,12 +80,6 @@ def _say(notes: Notes, options: SegmentOptions) -> None:
     """Learning has read the same input and said it all."""
     if options["lexicon"] is not None:
         notes.say()
-
-
-def _verbatim(options: Mapping[str, Any]) -> Request:
-    """Cleaning and rejoining shape what is learned, but every character is written back."""
-    request = request_for(options)
-    return replace(request, options=request.options | {"unwrap": False})
 
 
 def _lines(chunk: Chunk) -> str:

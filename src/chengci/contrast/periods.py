@@ -35,6 +35,12 @@ class Periods:
         times = corpus.labels["time"]
         if times.is_null().all():
             raise ChengciError("no row has a date that can be read: choose another --time-column")
+        months = set(times.dt.month().drop_nulls().unique())
+        is_one_year = options["year"] and (times.dt.year() == options["year"]).all()
+        if is_one_year and months >= {1, 12} and not months & {5, 6, 7, 8}:
+            raise ChengciError(
+                "the dates seem to run across New Year, so one --year would misorder them: add the years to the file"
+            )
         every = options["every"] or default_period(times)
         group, names = (
             group_of_posts(corpus.labels, groupings)
@@ -78,7 +84,12 @@ class Periods:
         sizes = np.concatenate([[0], np.cumsum(counts.size)])
         is_tested = (sizes[:-1] > sizes[self.slices["baseline"].to_numpy()]) & (counts.size > 0)
         if not is_tested.any():
-            raise ChengciError("all posts fall in one period, so there is no baseline: choose a shorter --every")
+            advice = (
+                "choose a shorter --every"
+                if corpus.labels["time"].drop_nulls().n_unique() > 1
+                else "they all have the same date"
+            )
+            raise ChengciError(f"all posts fall in one period, so there is no baseline: {advice}")
         cells = np.flatnonzero(is_tested[counts.slice] & (counts.count > 1))
         comparison, is_old = self._compare(counts, counts.word[cells], counts.slice[cells])
         # Every period is tested, so that --since and --until do not change a row.
@@ -102,23 +113,19 @@ class Periods:
             )
         return pl.select(start=pl.datetime_range(first, last, self.every).cast(starts.dtype)).to_series()
 
-    def series(self, counts: Counts, words: Sequence[str]) -> pl.DataFrame:
-        """A row for each word in every period from the first to the last, the empty ones included."""
+    def series(self, counts: Counts, word: str) -> pl.DataFrame:
+        """A row for every period from the first to the last, the empty ones included."""
         groups = self.slices.select("number", "group").unique(maintain_order=True)
-        calendar = self.calendar(self.slices.filter("is_shown")["start"], len(words) * groups.height)
+        calendar = self.calendar(self.slices.filter("is_shown")["start"], groups.height)
         grid = groups.join(calendar.to_frame(), how="cross", maintain_order="left_right")
         slice = np.arange(self.slices.height)
-        parts = []
-        for word in words:
-            comparison, _ = self._compare(counts, np.full(len(slice), counts.words.index_of(word)), slice)
-            is_tested = (comparison.base_size > 0) & (comparison.size > 0)
-            figures = comparison[np.flatnonzero(is_tested)].figures().drop("count").with_columns(slice=slice[is_tested])
-            rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)
-            rows = grid.join(
-                rows.join(figures, on="slice", how="left"), on=["number", "start"], how="left", maintain_order="left"
-            )
-            parts.append(rows.with_columns(pl.col("count", "posts").fill_null(0), word=pl.lit(word)))
-        rows = pl.concat(parts)
+        comparison, _ = self._compare(counts, np.full(len(slice), counts.words.index_of(word)), slice)
+        tested = np.flatnonzero((comparison.base_size > 0) & (comparison.size > 0))
+        figures = comparison[tested].figures().drop("count").with_columns(slice=tested)
+        rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)
+        rows = rows.join(figures, on="slice", how="left")
+        rows = grid.join(rows, on=["number", "start"], how="left", maintain_order="left")
+        rows = rows.with_columns(pl.col("count", "posts").fill_null(0), word=pl.lit(word))
         return self._named(
             rows.select("slice", "word", "count", "expected", "score", "ratio", "p_value", "posts"), rows
         )

@@ -19,6 +19,9 @@ from chengci.read.sources import natural_order
 from chengci.read.tables import group_column
 
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n"]
+#: A number, perhaps with a multiple and a unit: 25岁, 1.2万, 10w+.
+_AMOUNT = r"^(-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?) ?([千万萬亿億]|[kw]\b)?\p{L}*\+?$"
+_MULTIPLES = {"千": 10**3, "k": 10**3, "万": 10**4, "萬": 10**4, "w": 10**4, "亿": 10**8, "億": 10**8}
 _YEAR = r"(?:^|\D)((?:19|20)\d\d)(?:\d{4})?(?:\D|$)"
 
 
@@ -47,15 +50,19 @@ class Grouping:
         """The group of each distinct value, or null."""
         text = values.str.normalize("NFKC").str.replace_all(r"\s+", " ").str.strip_chars()
         value = pl.lit(text.str.replace(r"^(-?\d+)\.0+$", "$1"))
+        name: Any
         if self.is_decade:
-            name = pl.format("{}0后", value.str.extract(_YEAR).str.slice(2, 1))
+            decade = value.str.extract(_YEAR).cast(pl.Int64) // 10 * 10
+            # 1900 is what systems write for an unknown birthday, and must not pass for 00后.
+            name = pl.when(decade.is_between(1930, 2020)).then(pl.format("{}后", decade.cast(pl.String).str.slice(2)))
+            name = name.when(decade.is_not_null()).then(pl.format("{}s", decade))
         elif self.edges:
-            number = value.str.extract(r"^(-?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?) ?\p{L}*$").cast(pl.Float64)
-            low = [f"{edge:g}" for edge in self.edges]
+            parts = value.str.to_lowercase().str.replace_all(r"(\d),(\d{3})", "${1}${2}").str.extract_groups(_AMOUNT)
+            number = parts.struct[0].cast(pl.Float64) * parts.struct[1].replace_strict(_MULTIPLES, default=1)
+            low = [f"{edge:.15g}" for edge in self.edges]
             labels = [f"<{low[0]}", *(f"[{a}, {b})" for a, b in pairwise(low)), f"≥{low[-1]}"]
-            name = pl.lit(pl.Series(labels)).gather(
-                pl.sum_horizontal(((number >= edge) for edge in self.edges), ignore_nulls=False)
-            )
+            place = pl.sum_horizontal((number >= edge for edge in self.edges), ignore_nulls=False)
+            name = pl.lit(pl.Series(labels)).gather(place)
         elif self.column == FROM_NAME and (short := _short_names(values)) is not None:
             name = pl.lit(short)
         else:  # Spellings that differ only in letter case are one group.
@@ -86,7 +93,9 @@ def group_of_posts(labels: pl.DataFrame, groupings: Sequence[Grouping]) -> tuple
         if missing:
             log.warning("left out %s with no %s in %r", counted(missing, "row"), wanted, grouping.column)
     joined = pl.select(pl.concat_str(columns, separator=" / ")).to_series()
-    names = sorted(joined.drop_nulls().unique(), key=lambda name: (not name.startswith("<"), natural_order(name)))
+    if joined.is_null().all():
+        raise ChengciError("no row has a value in every --by column")
+    names = sorted(joined.drop_nulls().unique(), key=lambda name: (not name.startswith("<"), natural_order(name), name))
     return joined.cast(pl.Enum(names)).to_physical().cast(pl.Int32), names
 
 

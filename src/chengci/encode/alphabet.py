@@ -50,7 +50,12 @@ class Alphabet:
     def encode_lines(self, lines: Iterable[str]) -> Array:
         """Ids for other text, with a line end after each line."""
         block = encode("\n".join([*lines, ""]), self.mixed)
-        ids: Array = self.renumbering(block.symbols, block.runs)[block.ids]
+        renumbering = self.renumbering(block.symbols, block.runs)
+        # In part of a word, a name's dot is still a unit, though it stands at the edge.
+        for dot in characters.JOINERS:
+            if dot in self._id_of_run:
+                renumbering[block.symbols == ord(dot)] = self._id_of_run[dot]
+        ids: Array = renumbering[block.ids]
         return ids
 
     def decode_lines(self, ids: Array) -> pl.Series:

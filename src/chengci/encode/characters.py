@@ -11,6 +11,7 @@ CODE_POINTS = 0x110000
 # The order matters: kernels test ranges of kinds.
 LINE, SPACE, MARK, ATTACHED, FOREIGN, JOINER, HAN, HIRAGANA, KATAKANA, LETTER, DIGIT = range(11)
 
+JOINERS = "·‧・•"
 # A later pattern overrides an earlier one.
 _PATTERNS = {
     # Letters of other scripts are marks to discovery, but segmentation keeps their words whole.
@@ -20,7 +21,7 @@ _PATTERNS = {
     # U+FFFD stands for damaged bytes, and Cf holds zero-width spaces and byte order marks.
     SPACE: r"[\s\p{Cc}\p{Cf}\p{Cs}\ufffd]",
     LINE: r"\n",
-    JOINER: "[·‧・•]",
+    JOINER: f"[{JOINERS}]",
     HAN: r"\p{Script=Han}",
     HIRAGANA: r"\p{Script=Hiragana}",
     KATAKANA: r"[\p{Script=Katakana}ーｰﾞﾟ]",

@@ -10,6 +10,7 @@ import numpy as np
 
 from chengci.encode import characters
 from chengci.encode.characters import CODE_POINTS, HAN, JOINER, KATAKANA, LETTER
+from chengci.errors import ChengciError
 from chengci.run.kernel import Array, kernel
 
 
@@ -31,6 +32,15 @@ def encode(text: str, mixed: bool) -> Encoded:
     ids, symbols, spans, unit_count = _number(points, characters.kinds(), characters.folded(), mixed, *tables)
     runs = "\n".join([text[start:stop] for start, stop in spans.tolist()]).translate(characters.HALF_WIDTH)
     return Encoded(ids.astype(id_type(len(symbols))), symbols.copy(), runs.split(), unit_count)
+
+
+def word_length(word: str, mixed: bool) -> int:
+    """In units. A string with anything else in it is refused."""
+    block = encode(word, mixed)
+    if not word or block.unit_count < len(block.ids):
+        allowed = "Chinese characters, kana, Latin letters and digits" if mixed else "Chinese characters"
+        raise ChengciError(f"{word!r} cannot be a word: a word is made of {allowed} only")
+    return block.unit_count
 
 
 def id_type(symbol_count: int) -> type[np.uint16 | np.uint32]:

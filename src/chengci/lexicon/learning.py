@@ -139,6 +139,8 @@ def announce(lexicon: Lexicon) -> Lexicon:
     origin, min_count = lexicon.origin, lexicon.options["min_count"]
     if len(lexicon):
         log.info("listed %s of %s", counted(len(lexicon), "word"), counted(origin.candidates, "candidate"))
+    elif lexicon.options["max_length"] == 1:
+        log.warning("no words: --max-length 1 removed every candidate, as listed words have two or more units")
     elif not origin.candidates:
         log.warning(
             "no words: --min-count %d removed every candidate, as no string of two or more of the %s occurs "
@@ -166,8 +168,12 @@ def _with_included(pool: pl.DataFrame, words: pl.Series, found: Study, corpus: C
     if not missing:
         return pool
     rows = occurrences.measure_words(corpus, runner, missing)
-    if absent := len(missing) - rows.height:
-        log.warning("%s of --include not in the text, so not listed", counted(absent, "word"))
+    if absent := sorted(set(missing) - set(rows["word"])):
+        log.warning(
+            "%s of --include not in the text or split by punctuation, such as %s",
+            counted(len(absent), "word"),
+            absent[0],
+        )
     rows = rows.with_columns(
         freedom=pl.min_horizontal("left_entropy", "right_entropy"),
         uses=pl.col("count"),

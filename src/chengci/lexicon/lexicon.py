@@ -22,12 +22,15 @@ from chengci.options import DICTIONARY_FORMATS, ExportOptions, FilterOptions, fl
 from chengci.output import dictionaries, tables
 from chengci.output.files import whole_file
 from chengci.progress import counted
+from chengci.read.cells import is_empty
 from chengci.read.wordlists import read_word_table
 from chengci.run.kernel import Array
 from chengci.segmentation.segmenter import Segmenter
 from chengci.segmentation.vocabulary import Vocabulary
 
 _SHOWN_ROWS = 15
+#: An included word weighs at least as much as a common one.
+_INCLUDED_WEIGHT = 1e-3
 
 
 class Lexicon:
@@ -97,7 +100,11 @@ class Lexicon:
             if changes.get(name) is not None and changes[name] < floor:
                 raise ChengciError(f"this lexicon holds nothing under {flag(name)} {floor:g}: run discover again")
         stale = [column for option, column in selection.MARKS.items() if option in changes]
-        pool = selection.mark_lists(self._contents.pool.drop(stale, strict=False), selection.read_lists(changes))
+        lists = selection.read_lists(changes)
+        pool = self._contents.pool.drop(stale, strict=False)
+        if "include" in lists:
+            pool = selection.with_unmeasured(pool, lists["include"])
+        pool = selection.mark_lists(pool, lists)
         return Lexicon(replace(self._contents, pool=pool, options=self._contents.options | changes))
 
     def save(self, path: Path | str) -> None:
@@ -144,7 +151,7 @@ class Lexicon:
         if isinstance(text, os.PathLike):
             raise ChengciError("Lexicon.segment takes text; for files use chengci.segment(path, lexicon=...)")
         if not isinstance(text, str):
-            return [self.segment(each, offsets=offsets) for each in text]
+            return [[] if is_empty(each) else self.segment(each, offsets=offsets) for each in text]
         spans = pairwise(self.segmenter.cuts(to_points(text)).tolist())
         if offsets:
             return [(text[start:end], start, end) for start, end in spans]
@@ -157,7 +164,8 @@ class Lexicon:
             table = self._table.with_columns(one=1)
             counts = table.select(pl.coalesce(pl.selectors.by_name("uses", "count", "one", require_all=False)))
             return Vocabulary.from_counts(table["word"], counts.to_series())
-        weight = pl.col("weight") * ~selection.mark(pool, "exclude")
+        weight = pl.col("weight").clip(selection.mark(pool, "include") * _INCLUDED_WEIGHT).fill_null(_INCLUDED_WEIGHT)
+        weight = (weight * ~selection.mark(pool, "exclude")).cast(pl.Float32)
         return Vocabulary(pool.select("word", weight), self._contents.units)
 
     @cached_property

@@ -26,6 +26,11 @@ def format_of(path: Path, default: str | None = None) -> str:
     return format
 
 
+def refuse_table_suffix(path: Path, reason: str) -> None:
+    if _SUFFIXES.get(path.suffix.lower(), "tsv") != "tsv":
+        raise ChengciError(f"{reason}, not {path.suffix}: choose another name than {path.name}")
+
+
 def save_table(table: pl.DataFrame, path: Path) -> None:
     format = format_of(path)
     with whole_file(path) as file:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, chain, pairwise, zip_longest
+from typing import Literal
 
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read import columns, decoding, delimited, documents, prose, records, tables
+from chengci.read import columns, dates, decoding, delimited, documents, prose, records, tables
 from chengci.read.columns import Request
 from chengci.read.containers import Opened, open_file
 from chengci.read.decoding import BLOCK_BYTES, Unreadable
@@ -26,12 +27,17 @@ class Chunk:
     name: str
     #: Prose that ends with a line end, unless the next chunk goes on with the line; or a table's rows.
     content: str | pl.DataFrame
+    #: Whether day or month comes first, as far as the table has shown.
+    date_order: Literal["dmy", "mdy"] | None = None
 
 
 def read_chunks(sources: Iterable[Source], request: Request, notes: Notes) -> Iterator[Chunk]:
     for source in sources:
         if isinstance(source, Text):
-            yield from _prose(source.name, iter([source.text]), request, notes)
+            # Documents of equal length look like wrapped lines, but must never be joined.
+            yield from _prose(
+                source.name, iter([source.text]), request if source.is_one_document else request.verbatim, notes
+            )
         elif isinstance(source, Frame):
             yield from _chunks(source.name, tables.from_frames(source.slices(), source.name, request, notes))
         else:
@@ -132,7 +138,7 @@ def _text_format(head: str, request: Request) -> str:
     if records.starts_like_json(head):
         return "json"
     if request.needs_table:
-        return "csv"
+        return "csv" if delimited.sniff(head) else "text"
     top = head[:4096].split("\n")[:10]
     if not any(separator in line for line in top for separator in "\t,;|"):
         return "text"
@@ -157,7 +163,7 @@ def _read_workbook(opened: Opened, request: Request, notes: Notes) -> Iterator[C
     for name in sorted(sheets, key=lambda name: -sheets[name].estimated_size()):
         trial = Notes()
         try:
-            next(tables.from_rows(sheets[name].iter_slices(columns.SAMPLE_ROWS * 8), " ", name, request, trial))
+            next(tables.from_rows(sheets[name].iter_slices(columns.SAMPLE_ROWS * 8), " ", name, request, trial), None)
         except ChengciError as error:
             faults.append(error)
             continue
@@ -192,11 +198,14 @@ def _prose(name: str, blocks: Iterator[str], request: Request, notes: Notes) -> 
 
 
 def _chunks(name: str, contents: Iterable[str | pl.DataFrame]) -> Iterator[Chunk]:
+    date_order = None
     for content in contents:
         if isinstance(content, str):
             yield Chunk(name, content)
             continue
+        if "time" in content.columns:
+            date_order = date_order or dates.evident_order(content["time"])
         # Rows may be whole articles, so frames too are cut by their characters.
         block = content["text"].str.len_bytes().cast(pl.Int64).fill_null(0).cum_sum() // (3 * prose.BLOCK)
         for start, stop in pairwise(accumulate(block.unique_counts(), initial=0)):
-            yield Chunk(name, content[start:stop])
+            yield Chunk(name, content[start:stop], date_order)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import polars as pl
@@ -39,6 +39,7 @@ _TIME_NAMES = [
         "日期|date|day",
     )
 ]
+_CLOCK_NAMES = ("时间", "時間", "time", "发布时间", "评论时间")
 _NEVER_TIME = re.compile("^源|modif|updat|crawl|birth|regist|抓取|爬取|采集|更新|生日|出生|注册")
 
 
@@ -57,6 +58,11 @@ class Request:
         return [*text, *filter(None, [str(self.times["time_column"] or "")]), *self.by]
 
     @property
+    def verbatim(self) -> "Request":
+        """The same, but with no lines rejoined."""
+        return replace(self, options=self.options | {"unwrap": False})
+
+    @property
     def needs_table(self) -> bool:
         return self.time == "yes" or any(group != FROM_NAME for group in self.by)
 
@@ -68,10 +74,14 @@ class Choice:
     text: list[int]
     time: int | None
     by: list[int | None]
+    #: The time of day, where that has a column of its own.
+    clock: int | None
 
     @property
     def used(self) -> list[int]:
-        return list(dict.fromkeys(index for index in (*self.text, self.time, *self.by) if index is not None))
+        return list(
+            dict.fromkeys(index for index in (*self.text, self.time, self.clock, *self.by) if index is not None)
+        )
 
     def describe(self, names: Sequence[str]) -> str:
         text = " and ".join(repr(names[index]) for index in self.text)
@@ -94,13 +104,18 @@ def find_header(rows: Sequence[Sequence[str]], request: Request) -> tuple[int, l
     usual = Counter(filter(None, filled)).most_common(1)[0][0]
     # Titles, notes and export details above a table fill fewer cells than its rows do.
     full = [index for index, count in enumerate(filled) if count >= usual or count > max(1, 0.7 * usual)]
-    for index in full[:_HEADER_WITHIN]:
-        if any(is_known_name(cell, request) for cell in rows[index]) and _could_be_names(rows[index]):
-            return index + 1, [cell.strip() for cell in rows[index]]
-    first = full[0]
-    below = [rows[index] for index in full[1:_HEADER_WITHIN]]
-    if _could_be_names(rows[first]) and _differs(rows[first], below):
-        return first + 1, [cell.strip() for cell in rows[first]]
+    for place, index in enumerate(full[:_HEADER_WITHIN]):
+        row, below = rows[index], [rows[other] for other in full[place + 1 : place + 200] if rows[other] != rows[index]]
+        # 评论 may be a value as well as a name, but then it comes again in its column, or far down a list.
+        has_name = any(
+            is_known_name(cell, request) and not any(other[at : at + 1] == [cell] for other in below)
+            for at, cell in enumerate(row)
+        )
+        is_header = (
+            (has_name or _differs(row, below)) if place == 0 else has_name and (place < 4 or _differs(row, below))
+        )
+        if is_header and _could_be_names(row):
+            return index + 1, [cell.strip() for cell in row]
     return min(index for index, row in enumerate(rows) if filled[index] and len(row) >= usual), None
 
 
@@ -142,7 +157,13 @@ def choose(names: Sequence[str], sample: Sequence[pl.Series], request: Request, 
         time = find(named, "--time-column") if named else _evident_time(names, sample)
         if time is None and needs_time:
             raise _error(table, "has no evident time column: choose one with --time-column", names)
-    return Choice(text, time, by)
+    clocks = [index for index, column in enumerate(sample) if _is_clock(column) and plain(names[index]) in _CLOCK_NAMES]
+    has_clock = time is None or not clocks or sample[time].str.contains(":").any()
+    return Choice(text, time, by, None if has_clock else clocks[0])
+
+
+def _is_clock(column: pl.Series) -> bool:
+    return bool(2 * column.str.contains(r"^\s*\d\d?:\d\d(:\d\d)?\s*$").sum() > len(column))
 
 
 def _lookup(names: Sequence[str], column: str) -> int | None:
@@ -179,7 +200,9 @@ def _evident_text(names: Sequence[str], sample: Sequence[pl.Series], by: list[in
 
 
 def _evident_time(names: Sequence[str], sample: Sequence[pl.Series]) -> int | None:
-    filled = [index for index, column in enumerate(sample) if column.str.contains(r"\d").any()]
+    filled = [
+        index for index, column in enumerate(sample) if column.str.contains(r"\d").any() and not _is_clock(column)
+    ]
     for pattern in _TIME_NAMES:
         if named := [index for index in filled if pattern.fullmatch(plain(names[index]))]:
             return named[0]

@@ -37,18 +37,15 @@ _TEXT_FORMATS = {
 }
 
 
-class Limited(io.RawIOBase):
+class Limited:
     """A stream whose bytes count against what its file may unpack to, and whose faults name the file."""
 
     def __init__(self, stream: IO[bytes], name: str, allowance: "Allowance", size: int = 2**63) -> None:
         self._stream, self._name, self._allowance, self._left = stream, name, allowance, size
 
-    def readable(self) -> bool:
-        return True
-
-    def read(self, size: int = -1) -> bytes:
+    def read(self, size: int) -> bytes:
         with _naming_faults(self._name):
-            data = self._stream.read(min(self._left, BLOCK_BYTES if size < 0 else size))
+            data = self._stream.read(min(self._left, size))
         self._left -= len(data)
         self._allowance.spend(len(data))
         return data
@@ -97,7 +94,8 @@ def open_file(file: File) -> Iterator[Opened]:
     with stream:
         allowance = Allowance(file)
         start, stop = file.span or (0, 2**63)
-        stream.seek(start)
+        if start:
+            stream.seek(start)
         rest = Limited(stream, file.name, allowance, stop - start)
         yield from _unpack(file.name, PurePath(file.name), rest, allowance, file.optional, file, 0)
 

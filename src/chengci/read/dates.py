@@ -1,5 +1,7 @@
 """Dates in the spellings that crawlers and spreadsheets write, as local times in the user's zone."""
 
+from typing import Literal
+
 import polars as pl
 
 from chengci.errors import ChengciError
@@ -36,6 +38,16 @@ def parse_times(values: pl.Series, options: TimeOptions, name: str) -> pl.Series
     return times.scatter(is_other.arg_true(), others.replace_strict(spellings, parsed, return_dtype=_TIME))
 
 
+def evident_order(values: pl.Series) -> Literal["dmy", "mdy"] | None:
+    """What a day over 12 shows of dates such as 03/01/2020."""
+    rest = r"[-/.]\d{4}"
+    day = "(?:1[3-9]|2[0-9]|3[01])"
+    day_first, month_first = (
+        values.str.contains(rf"^\s*{start}{rest}").any() for start in (rf"{day}[-/.]\d\d?", rf"\d\d?[-/.]{day}")
+    )
+    return None if day_first == month_first else "dmy" if day_first else "mdy"
+
+
 def looks_like_dates(values: pl.Series) -> bool:
     """Whether most values spell a date. Bare numbers do not count: they may be ids."""
     spelled = r"(?i)\d{1,4}[-/.年]+\d{1,2}[-/.月]+\d|\d月\d+日|\d:\d\d.* \d{4}|(?:" + "|".join(_MONTHS) + r")\w*[ -]\d"
@@ -46,10 +58,11 @@ def looks_like_dates(values: pl.Series) -> bool:
 
 def _parse_spellings(spellings: pl.Series, options: TimeOptions, name: str) -> pl.Series:
     tidy = _value.str.normalize("NFKC").str.to_lowercase().str.strip_chars(" \t'").str.replace_all(r"\s+", " ")
+    is_month = _value.str.contains(r"^\d{4}\.(0?[1-9]|1[0-2])$")
     frame = (
         pl.DataFrame({"original": spellings, "value": spellings})
         .with_columns(tidy.str.replace(_COMPACT, "${1}-${2}-${3} ${4}:${5}:${6}${7}").str.replace(" ::$", ""))
-        .with_columns(number=_value.str.replace(",", ".").cast(pl.Float64, strict=False))
+        .with_columns(number=pl.when(~is_month).then(_value.str.replace(",", ".").cast(pl.Float64, strict=False)))
         .with_columns(pl.when(pl.col("number").is_null()).then(_value.str.replace("::?$", ":00")).alias("value"))
     )
     number, zone = pl.col("number"), options["timezone"]
@@ -91,16 +104,16 @@ def _parse_written(frame: pl.DataFrame, options: TimeOptions, name: str) -> pl.S
         },
     )
     year, month, day = _calendar_date(parts, options, name)
-    is_afternoon, is_morning = (
-        _value.str.contains(r"\d ?p\.?m|下午|晚上"),
-        _value.str.contains(r"\d ?a\.?m|上午|凌晨"),
-    )
-    hour = pl.col("hour")
-    hour = pl.when(is_afternoon).then(hour % 12 + 12).when(is_morning).then(hour % 12).otherwise(hour)
+    hour, says = pl.col("hour"), _value.str.contains
+    is_midnight = says("晚上") & (hour == 12)
+    is_afternoon = says(r"\d ?p\.?m|下午|晚上") | (says("中午") & (hour < 6))
+    is_morning = says(r"\d ?a\.?m|上午|凌晨")
+    hour = pl.when(is_midnight | is_morning).then(hour % 12).when(is_afternoon).then(hour % 12 + 12).otherwise(hour)
     year = pl.when(year < 69).then(year + 2000).when(year < 100).then(year + 1900).otherwise(year)
     written = pl.format("{}-{}-{} {}:{}:{}", year, month, day, hour, "minute", "second").str.to_datetime(
         "%Y-%m-%d %H:%M:%S", time_unit="ms", strict=False, cache=False
     )
+    written += pl.duration(days=is_midnight.cast(pl.Int64), time_unit="ms")
     offset = (pl.col("hours") * 60 + pl.col("minutes")) * pl.when(pl.col("sign") == "-").then(-1).otherwise(1)
     return parts.select(
         pl.when(pl.col("sign").is_not_null() | pl.col("utc").is_not_null())
@@ -114,20 +127,17 @@ def _calendar_date(parts: pl.DataFrame, options: TimeOptions, name: str) -> tupl
     has_name = named.is_not_null()
     is_numeric = ~has_name & _value.str.contains(r"[0-9] ?[-/.年月]+ ?[0-9]")
     year_first = is_numeric & ((a > 31) | _value.str.contains("年"))
-    undecided = is_numeric & (size == 3) & ~year_first
+    undecided = is_numeric & (size == 3) & ~year_first & (a + b > 0)  # Databases write 0000-00-00 for no date.
     yearless = (has_name & (size == 1) & (a <= 31)) | (is_numeric & (size == 2) & ~year_first & (b <= 31))
 
     if not options["year"] and (example := _first(parts, yearless)):
         raise ChengciError(f"{name} has dates without a year, such as {example!r}: give it with --year")
     order = options["date_order"]
     if not order and (example := _first(parts, undecided)):
-        day_first, month_first = _first(parts, undecided & (a > 12)), _first(parts, undecided & (b > 12))
-        if bool(day_first) == bool(month_first) or _first(parts, undecided & (c <= 31)):
-            raise ChengciError(
-                f"{name} has dates such as {example!r} whose day and month could be either way round: "
-                "say which with --date-order dmy, mdy or ymd"
-            )
-        order = "dmy" if day_first else "mdy"
+        raise ChengciError(
+            f"{name} has dates such as {example!r} whose day and month could be either way round: "
+            "say which with --date-order dmy, mdy or ymd"
+        )
     place = dict(zip(order or "ymd", (a, b, c), strict=True))
     given_year = pl.lit(options["year"], pl.Int64)
     is_day_first = pl.lit(order == "dmy") & ~_value.str.contains("月")

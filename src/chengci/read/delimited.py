@@ -23,7 +23,7 @@ def sniff(sample: str) -> str | None:
     """The separator that gives the most rows of one width, or None for a single column."""
     if declared := re.match(r'"?sep=(.)"?\n', sample):
         return declared[1]
-    lines = _lines(sample[: 2**17])[:_SNIFFED_LINES]
+    lines = _lines(sample.lstrip("\n")[: 2**17])[:_SNIFFED_LINES]
 
     def evenness(separator: str) -> float:
         widths = [len(row) for row in _parse(lines, separator, is_last=True)[0] if any(row)]

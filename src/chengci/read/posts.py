@@ -59,7 +59,7 @@ def _posts(chunk: Chunk, request: Request, notes: Notes) -> pl.DataFrame:
     labels: dict[str, pl.Expr] = {"digest": pl.when(can_be_copy).then(_text.hash())}
     time = pl.lit(None, pl.Datetime("ms"))
     if "time" in posts.columns:
-        time = pl.lit(_read_times(posts["time"], chunk.name, request, notes))
+        time = pl.lit(_read_times(posts["time"], chunk, request, notes))
     if request.time != "no":
         labels["time"] = time
     derived = {FROM_NAME: pl.lit(chunk.name), "hour": time.dt.strftime("%H"), "weekday": time.dt.strftime("%u %a")}
@@ -69,9 +69,10 @@ def _posts(chunk: Chunk, request: Request, notes: Notes) -> pl.DataFrame:
     return posts.with_columns(**labels).select("text", *labels)
 
 
-def _read_times(values: pl.Series, name: str, request: Request, notes: Notes) -> pl.Series:
+def _read_times(values: pl.Series, chunk: Chunk, request: Request, notes: Notes) -> pl.Series:
+    options = request.times | {"date_order": request.times["date_order"] or chunk.date_order}
     try:
-        times = parse_times(values, request.times, name)
+        times = parse_times(values, options, chunk.name)
     except ChengciError as error:
         if request.needs_table:
             raise

@@ -83,14 +83,38 @@ def _unwrap(value: Any) -> list[Any]:
     inner = list(value.values())
     if inner and all(isinstance(column, dict) and "0" in column for column in inner):  # As pandas writes.
         return [{key: column.get(row) for key, column in value.items()} for row in inner[0]]
-    if len(inner) > 1 and all(isinstance(column, list) and len(column) == len(inner[0]) for column in inner):
+    are_columns = len(inner) > 1 and all(isinstance(each, list) and len(each) == len(inner[0]) for each in inner)
+    if are_columns and not any(isinstance(cell, dict) for column in inner for cell in column[:1]):
         return [dict(zip(value, row, strict=True)) for row in zip(*inner, strict=True)]
-    if len(inner) > 1 and all(isinstance(record, dict) and record.keys() == inner[0].keys() for record in inner):
-        return inner
-    lists = [item if isinstance(item, list) else _unwrap(item) for item in inner if isinstance(item, list | dict)]
-    longest = max(lists, key=lambda items: len(str(items[:1000])), default=[])
-    own_text = sum(len(item) for item in inner if isinstance(item, str))
-    return longest if len(str(longest[:1000])) > 2 * own_text and longest else [value]
+    # Every list that is like the largest one counts, as in {"train": [...], "test": [...]}.
+    lists = sorted(_lists_in(value), key=lambda items: -_characters(items))
+    like_largest = {id(items) for items in lists if _shape(items[0]) & _shape(lists[0][0])}
+    records = [record for items in _lists_in(value) if id(items) in like_largest for record in items]
+    if 2 * _characters(records) > _characters(value):
+        return records
+    while len(inner) == 1 and isinstance(inner[0], dict):
+        inner = list(inner[0].values())
+    by_key = [item for item in inner if isinstance(item, dict)]
+    if len(by_key) > 1 and all(_shape(record) & _shape(by_key[0]) for record in by_key):
+        return by_key
+    return [value]
+
+
+def _lists_in(value: Any) -> Iterator[list[Any]]:
+    if isinstance(value, dict):
+        yield from chain.from_iterable(map(_lists_in, value.values()))
+    elif isinstance(value, list) and value:
+        yield value
+
+
+def _shape(record: Any) -> set[str | None]:
+    return set(record) if isinstance(record, dict) else {None}
+
+
+def _characters(value: Any) -> int:
+    if isinstance(value, dict | list):
+        return sum(map(_characters, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str) else 0
 
 
 def _flatten(record: Record) -> Record:

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from chengci.errors import ChengciError
+from chengci.read.cells import is_empty, strings
 from chengci.read.notes import Notes
 from chengci.run.store import Store
 
@@ -45,6 +46,7 @@ class Text:
     """Documents from Python, each ending with a line end."""
 
     text: str
+    is_one_document: bool
     name = "the text"
 
     @property
@@ -70,35 +72,36 @@ Source: TypeAlias = File | Text | Frame
 
 def list_sources(inputs: Input, store: Store, notes: Notes) -> Iterator[Source]:
     """Lazily, so that a generator of texts is never held whole."""
-    if isinstance(inputs, str | os.PathLike | bytes) or _is_frame(inputs) or not isinstance(inputs, Iterable):
+    if hasattr(inputs, "to_frame"):  # A column of a table is a table: its posts are cleaned.
+        inputs = pl.DataFrame({"text": strings(inputs.to_list())})
+    if isinstance(inputs, str | os.PathLike | bytes) or is_frame(inputs) or not isinstance(inputs, Iterable):
         inputs = [inputs]
     texts: list[str] = []
     length = 0
     seen: set[Path] = set()
     for position, item in enumerate(inputs):
+        item = "" if is_empty(item) else item
         if isinstance(item, str):
             if position == 0:
                 _refuse_file_name(item)
             texts += [item, "\n"]
             length += len(item) + 1
-        elif item is None or (isinstance(item, float) and item != item):  # An empty cell of a column.
-            continue
         if texts and (length >= _TEXTS_AT_ONCE or not isinstance(item, str)):
-            yield Text("".join(texts))
+            yield Text("".join(texts), is_one_document=len(texts) == 2)
             texts, length = [], 0
         if isinstance(item, os.PathLike):
             for file in _list_files(Path(item), store, notes):
                 if file.path not in seen:
                     seen.add(file.path)
                     yield file
-        elif _is_frame(item):
+        elif is_frame(item):
             yield Frame(_to_polars(item))
         elif isinstance(item, File | Text | Frame):
             yield item
         elif not isinstance(item, str):
             raise ChengciError(f"input must be text, a Path or a frame, not {type(item).__name__}")
     if texts:
-        yield Text("".join(texts))
+        yield Text("".join(texts), is_one_document=len(texts) == 2)
 
 
 def looks_like_file_name(text: str) -> bool:
@@ -117,7 +120,7 @@ def _refuse_file_name(text: str) -> None:
         raise ChengciError(f"{text!r} looks like a file name, but a str is read as text: pass Path({text!r})")
 
 
-def _is_frame(item: object) -> bool:
+def is_frame(item: object) -> bool:
     return isinstance(item, pl.DataFrame | pl.LazyFrame) or hasattr(item, "itertuples")
 
 
@@ -127,12 +130,7 @@ def _to_polars(frame: Any) -> pl.DataFrame:
     # pl.from_pandas would need pyarrow, and refuses columns of mixed types.
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    return pl.DataFrame(
-        {
-            str(name): pl.Series(column.astype(str).where(column.notna(), "").tolist(), dtype=pl.String)
-            for name, column in frame.items()
-        }
-    )
+    return pl.DataFrame({str(name): strings(column.tolist()) for name, column in frame.items()})
 
 
 def is_hidden(name: str) -> bool:

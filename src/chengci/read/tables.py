@@ -8,6 +8,7 @@ import polars as pl
 
 from chengci.errors import ChengciError
 from chengci.read import columns
+from chengci.read.cells import as_strings, strings
 from chengci.read.columns import SAMPLE_ROWS, Choice, Request
 from chengci.read.decoding import Unreadable
 from chengci.read.delimited import Rows
@@ -26,6 +27,7 @@ def from_rows(
 ) -> Iterator[pl.DataFrame]:
     """A grid that may have a title, a header, both or neither."""
     sample, later = _sample(batches)
+    del sample[: next((at for at, row in enumerate(sample) if "".join(row).strip()), 0)]
     if not any(cell.strip() for row in sample for cell in row):
         raise Unreadable(f"{name} is empty")
     start, header = columns.find_header(sample[:SAMPLE_ROWS], request)
@@ -37,21 +39,22 @@ def from_rows(
         names, width = ["", *names], width + 1  # R writes no name over its row numbers.
 
     def column(rows: Rows, index: int) -> pl.Series:
-        return _strings([row[index] if index < len(row) else None for row in rows])
+        return strings([row[index] if index < len(row) else None for row in rows])
 
     choice = _choose(names, [column(sample[:SAMPLE_ROWS], index) for index in range(width)], request, name, notes)
+    wanted = {*choice.used, 0, min(1, width - 1)}  # A repeated header is told by more than its text cell.
     for batch in filter(len, chain([sample], later)):
         if isinstance(batch, pl.DataFrame) and batch.width == width:
-            used = {index: batch.to_series(index) for index in choice.used}
+            used = {index: batch.to_series(index) for index in wanted}
         else:
             rows = as_rows(batch)
             overlong = _fold_extra_cells(rows, width, choice.text[-1], separator)
             notes.count(overlong, "row", f"of {name} had extra cells, which were read as part of the text")
-            used = {index: column(rows, index) for index in choice.used}
+            used = {index: column(rows, index) for index in wanted}
         frame = _select(used, choice)
         if header:  # Some crawlers write the header again on every run, with its byte order mark.
             spellings = ("{}", " {}", "\ufeff{}", '\ufeff"{}"')
-            repeats = (used[at].is_in([each.format(names[at]) for each in spellings]) for at in choice.used)
+            repeats = (used[at].is_in([each.format(names[at]) for each in spellings]) for at in wanted)
             frame = frame.filter(~pl.all_horizontal(repeats).fill_null(False))
         yield frame
 
@@ -72,7 +75,7 @@ def from_records(batches: Iterable[list[Record]], name: str, request: Request, n
 
     def column(records: list[Record], keys: Iterable[str], wanted: str) -> pl.Series:
         spellings = [key for key in keys if columns.plain(key) == columns.plain(wanted)] or [wanted]
-        values = [_strings([record.get(key) for record in records]) for key in spellings]
+        values = [strings([record.get(key) for record in records]) for key in spellings]
         return pl.select(pl.coalesce(values)).to_series()
 
     keys = dict.fromkeys(chain.from_iterable(sample[:SAMPLE_ROWS]))
@@ -87,9 +90,9 @@ def from_frames(frames: Iterable[pl.DataFrame], name: str, request: Request, not
     choice = None
     for frame in frames:
         if choice is None:
-            sample = [_as_text(column) for column in frame.head(SAMPLE_ROWS)]
+            sample = [as_strings(column) for column in frame.head(SAMPLE_ROWS)]
             choice = _choose(frame.columns, sample, request, name, notes)
-        yield _select({index: _as_text(frame.to_series(index)) for index in choice.used}, choice)
+        yield _select({index: as_strings(frame.to_series(index)) for index in choice.used}, choice)
 
 
 def read_parquet(source: Any, name: str) -> Iterator[pl.DataFrame]:
@@ -140,23 +143,6 @@ def _choose(names: Sequence[str], sample: list[pl.Series], request: Request, nam
     return choice
 
 
-def _strings(values: list[Any]) -> pl.Series:
-    try:
-        return pl.Series(values, dtype=pl.String)
-    except (TypeError, ValueError):  # JSON has lists and truth values, and halves of emoji.
-        texts = [" ".join(map(str, value)) if isinstance(value, list) else value for value in values]
-        whole = [text if text is None else str(text).encode(errors="replace").decode() for text in texts]
-        return pl.Series(whole, dtype=pl.String)
-
-
-def _as_text(column: pl.Series) -> pl.Series:
-    if column.dtype == pl.List(pl.String):
-        return column.list.join(" ")
-    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Object, pl.Duration):
-        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
-    return column.cast(pl.String)
-
-
 def _select(used: dict[int, pl.Series], choice: Choice) -> pl.DataFrame:
     text, *others = (used[index].fill_null("") for index in reversed(choice.text))
     for other in others:  # A title is often the start of its post, and must not count twice.
@@ -164,5 +150,7 @@ def _select(used: dict[int, pl.Series], choice: Choice) -> pl.DataFrame:
             pl.when(pl.lit(text).str.contains(pl.lit(other), literal=True)).then(text).otherwise(other + " " + text)
         ).to_series()
     time = {} if choice.time is None else {"time": used[choice.time]}
+    if choice.clock is not None:
+        time["time"] += " " + used[choice.clock].fill_null("")
     groups = {group_column(at): used[index] for at, index in enumerate(choice.by) if index is not None}
     return pl.DataFrame({"text": text, **time, **groups})

@@ -30,13 +30,13 @@ def read_words(lists: Iterable[str | Path]) -> pl.Series:
         elif not isinstance(item, str) or looks_like_file_name(item):
             raise ChengciError(f"{item!r} is not a word: pass words as str and files as Path")
         else:
-            words += item.split()
+            words.append(item.strip())
     return pl.Series("word", words, pl.String)
 
 
 def read_word_table(path: Path) -> pl.DataFrame:
     """A `word` column, and whichever figures the file has."""
-    if not path.is_file():
+    if not path.exists() or path.is_dir():
         raise ChengciError(f"{path}: no such file")
     notes = Notes()
     frames = [_read(opened, notes) for opened in open_file(File(str(path), path, path.stat().st_size))]
@@ -58,22 +58,32 @@ def _read(opened: Opened, notes: Notes) -> pl.DataFrame:
         table = pl.concat([pl.DataFrame(), *tables.read_parquet(opened.whole(), opened.name)], how="diagonal")
         return table if "word" in table.columns else _from_rows([list(map(str, row)) for row in table.rows()])
     if opened.format == "excel":
-        sheets = tables.read_sheets(opened.whole(), opened.name).values()
-        frames = [_from_rows(tables.as_rows(sheet)) for sheet in sheets]
-        return max(frames, key=lambda frame: (frame.width, frame.height), default=pl.DataFrame())
+        sheets = tables.read_sheets(opened.whole(), opened.name)
+        notes.skipped += [f"{name} is not the first sheet" for name in list(sheets)[1:]]
+        return _from_rows(tables.as_rows(next(iter(sheets.values()), [])))
     if opened.format not in ("text", "csv", "json"):
         raise ChengciError(f"{opened.name} is not a word list")
     text = "".join(decoding.decode(opened.head, opened.rest, opened.name, None, notes))
     if opened.format == "json" or re.match(r'\s*(\[\s*["{]|\[\s*\]\s*$|\{\s*")', text):
-        found = [record for batch in records.read_records([text], opened.name) for record in batch]
-        keys = [key for key in ("word", *_FIGURES) if found and key in found[0]] or ["text"]
-        rows = [[str(record.get(key) or "") for key in keys] for record in found]
-        return _from_rows([["word", *keys[1:]], *rows])
+        return _from_records(
+            [each for batch in records.read_records([text], opened.name) for each in batch], opened.name
+        )
     separator = delimited.sniff(text)
     top = [line.split(separator or "\n") for line in text[:4096].split("\n")]
     if opened.format == "csv" or _header_row(top) is not None:
         return _from_rows(delimited.read_all(text, separator))
     return pl.DataFrame({"word": _from_lines(text)}, schema={"word": pl.String})
+
+
+def _from_records(found: list[records.Record], name: str) -> pl.DataFrame:
+    """Rows with a word, a list of strings, or one object whose keys are the words."""
+    keys = list(found[0]) if found else ["word"]
+    if len(found) == 1 and not all(map(str.isascii, keys)) and _header_row([keys]) is None:
+        return _from_rows([["word"], *([key] for key in keys)])
+    header = ["word"] if len(keys) == 1 else keys
+    if _header_row([header]) is None:
+        raise ChengciError(f'{name} has no "word" among its keys ({", ".join(keys)})')
+    return _from_rows([header, *([str(record.get(key) or "") for key in keys] for record in found)])
 
 
 def _header_row(rows: list[list[str]]) -> int | None:
@@ -86,7 +96,9 @@ def _header_row(rows: list[list[str]]) -> int | None:
 
 def _from_rows(rows: list[list[str]]) -> pl.DataFrame:
     header = _header_row(rows)
-    places = {"word": 0}
+    # Without a header, the words are in the first column that has Chinese.
+    chinese = (at for row in rows[:100] for at, cell in enumerate(row) if not cell.isascii())
+    places = {"word": min(chinese, default=0)}
     if header is not None:
         spellings = {plain(name): name for name in _FIGURES} | dict.fromkeys(_WORD_HEADERS, "word")
         places = {spellings[plain(cell)]: at for at, cell in enumerate(rows[header]) if plain(cell) in spellings}
@@ -101,8 +113,8 @@ def _from_lines(text: str) -> list[str]:
     if body and re.search("(?m)^name:", rime_header):
         text = body[0]
     words = []
-    for line in text.replace(",", " ").replace("，", " ").replace("、", " ").split("\n"):
+    for line in re.sub(r"[,，、\[\]\"]|(?<!\w)'|'(?!\w)", " ", text).split("\n"):
         cells = line.split()
         if cells and not cells[0].startswith("#"):
-            words += cells[:1] if any(map(str.isascii, cells[1:])) else cells
+            words += cells[:1] if all(map(str.isascii, cells[1:])) or cells[1].isdigit() else cells
     return words

@@ -35,7 +35,7 @@ class Segmenter:
     def cuts(self, points: Array) -> Array:
         """Where each word starts, and then the end of the text."""
         ids, starts = _atoms(points, *self._tables)
-        return _follow(ids, starts, self._lattice.best_words(ids)[1], self._is_numeral)
+        return _follow(ids, starts, self._lattice.best_words(ids)[1], self._is_numeral, points, self._tables[0])
 
     def spaced(self, text: str) -> bytes:
         """UTF-8 with a space between words, except where there is white space already."""
@@ -105,9 +105,9 @@ def _atoms(
             stop = _end_of_run(points, kinds, stop)
         elif kind == JOINER and 0 < start < size - 1:
             is_run = HAN <= kinds[points[start - 1]] <= KATAKANA and HAN <= kinds[points[stop]] <= KATAKANA
-        elif kind in (FOREIGN, KATAKANA, SPACE):
+        elif kind in (FOREIGN, SPACE):
             while stop < size and (kinds[points[stop]] == kind or kinds[points[stop]] == ATTACHED):
-                id, stop = SPACE, stop + 1
+                stop += 1
         elif kind == MARK and point in (0x2014, 0x2026, 0x2E):  # — … .
             while stop < size and points[stop] == point:
                 stop += 1
@@ -132,8 +132,8 @@ def _atoms(
 
 
 @kernel
-def _follow(ids: Array, starts: Array, lengths: Array, is_numeral: Array) -> Array:
-    """Walk the best path. Words made only of numerals join, since no lexicon holds every number."""
+def _follow(ids: Array, starts: Array, lengths: Array, is_numeral: Array, points: Array, kinds: Array) -> Array:
+    """Walk the best path. Numerals join, and so do katakana, since no lexicon holds every number or loanword."""
     cuts = np.empty(len(ids) + 1, np.int32)
     count = at = 0
     after_number = False
@@ -143,7 +143,8 @@ def _follow(ids: Array, starts: Array, lengths: Array, is_numeral: Array) -> Arr
             for inner in range(at + 1, at + lengths[at]):
                 is_number &= is_numeral[ids[inner]]
         cuts[count] = starts[at]
-        count += not (is_number and after_number)
+        in_loanword = at > 0 and kinds[points[starts[at]]] == kinds[points[starts[at] - 1]] == KATAKANA
+        count += not ((is_number and after_number) or in_loanword)
         at, after_number = at + lengths[at], is_number
     cuts[count] = starts[len(ids)]
     return cuts[: count + 1]

@@ -11,6 +11,7 @@ from chengci.judge import lattice
 from chengci.measure import trie
 from chengci.run.kernel import Array
 
+_ALWAYS_WINS = 1e15
 UNIT_SCHEMA = {
     "word": pl.String, "count": pl.Int64, "uses": pl.Int64,
     "weight": pl.Float32, "opening": pl.Float32, "closing": pl.Float32,
@@ -48,10 +49,10 @@ class Vocabulary:
         weights = (counts / (3 * counts.sum() + 1000)).cast(pl.Float32)
         return cls(pl.DataFrame({"word": words, "weight": weights}), pl.DataFrame(schema=UNIT_SCHEMA))
 
-    def insisting_on(self, words: list[str]) -> "Vocabulary":
-        """These win wherever they occur."""
-        insisted = pl.DataFrame({"word": words, "weight": [1.0] * len(words)}, schema=self.words.schema)
-        return Vocabulary(pl.concat([self.words.filter(~pl.col("word").is_in(words)), insisted]), self.units)
+    def insisting_on(self, word: str) -> "Vocabulary":
+        """It wins wherever it occurs."""
+        insisted = pl.DataFrame({"word": [word], "weight": [_ALWAYS_WINS]}, schema=self.words.schema)
+        return Vocabulary(pl.concat([self.words.filter(pl.col("word") != word), insisted]), self.units)
 
     def over(self, alphabet: Alphabet) -> Lattice:
         units = self.units["word"].to_list()
@@ -63,8 +64,8 @@ class Vocabulary:
         weight[unit_nodes[is_single]] = self.units["weight"].to_numpy()[is_single]
         pair[unit_nodes[is_single]] = self.units.select("opening", "closing").to_numpy()[is_single]
         pair[alphabet.kinds != HAN] = 0
-        is_long = word_nodes >= len(alphabet)
-        weight[word_nodes[is_long]] = self.words["weight"].to_numpy()[is_long]
+        word_weights = self.words["weight"].to_numpy()
+        weight[word_nodes[word_weights > 0]] = word_weights[word_weights > 0]
         weight[: alphabet.first_unit] = 1
         row_of_node = np.full(len(prefix), -1, np.int32)
         row_of_node[word_nodes] = np.arange(len(word_nodes))

@@ -1,0 +1,40 @@
+"""Every cell of a table is read as a string."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+#: In a list of objects, such as the turns of a chat, these hold what was said.
+_TEXT_KEYS = ("text", "content", "value")
+
+
+def is_empty(value: object) -> bool:
+    """None, NaN, and pandas' NA and NaT."""
+    return (
+        value is None or (isinstance(value, float) and value != value) or type(value).__name__ in ("NAType", "NaTType")
+    )
+
+
+def strings(values: list[Any]) -> pl.Series:
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except (TypeError, ValueError):  # Numbers, lists, and the halves of emoji that crawlers leave.
+        texts = [None if is_empty(value) else _text(value).encode(errors="replace").decode() for value in values]
+        return pl.Series(texts, dtype=pl.String)
+
+
+def as_strings(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype == pl.Object:
+        return strings([None if value is None else _text(value) for value in column.to_list()])
+    if column.dtype in (pl.Binary, pl.Duration):
+        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
+    return column.cast(pl.String)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [value[key] for key in _TEXT_KEYS if key in value]
+    if isinstance(value, list | tuple | np.ndarray):
+        return " ".join(_text(item) for item in value if item is not None)
+    return str(value)
