@@ -2,6 +2,7 @@ import math
 import random
 
 import numpy as np
+import polars as pl
 import pytest
 import reference
 
@@ -58,9 +59,14 @@ def test_a_run_longer_than_one_window_can_repeat():
 
 def test_more_symbols_than_sixteen_bits_hold():
     text = "".join(f"编号{number}天地，" for number in range(70_000))
-    found = measured(text, min_confidence=0)
-    assert found["天地"][0] == 70_000
-    assert found["天地"][2] == pytest.approx(math.log2(70_000))
+    assert measured(text * 2, min_confidence=0)["天地"] == pytest.approx([140_000, math.log2(5), math.log2(70_000), 0])
+
+
+def test_ids_that_occur_once_change_no_figure():
+    posts = [f"编号{number}天地，号{number % 7}天" for number in range(40_000)]
+    assert_equal_to_reference(posts, 3, 2, "auto")
+    table = pl.DataFrame({"text": posts + ["天地玄黄宇宙洪荒"] * 3})
+    assert chengci.discover(table).origin.units == 8 * 40_000 + 8
 
 
 def test_the_articles_tongue_twister():

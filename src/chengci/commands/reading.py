@@ -46,4 +46,5 @@ def find_sources(inputs: Input, options: Mapping[str, Any], runner: Runner, note
 def open_corpus(inputs: Input, options: Mapping[str, Any], runner: Runner, request: Request | None = None) -> Corpus:
     notes = Notes()
     sources = find_sources(inputs, options, runner, notes)
-    return build_corpus(sources, request or request_for(options), options["method"] == "auto", runner, notes)
+    request, mixed = request or request_for(options), options["method"] == "auto"
+    return build_corpus(sources, request, mixed, runner, notes, options["min_count"])

@@ -72,7 +72,8 @@ def _prepare(inputs: Input, options: SegmentOptions, runner: Runner) -> tuple[Le
     notes, lexicon, plan = Notes(), given_lexicon(options), Plan.of(options)
     sources = list(find_sources(inputs, options, runner, notes))
     if lexicon is None:
-        lexicon = learn(build_corpus(sources, request_for(options), plan.is_judged, runner, notes), runner, plan)
+        corpus = build_corpus(sources, request_for(options), plan.is_judged, runner, notes, options["min_count"])
+        lexicon = learn(corpus, runner, plan)
     return lexicon, sources, notes
 
 

@@ -17,7 +17,7 @@ FIRST_MARK = 2
 
 class Alphabet:
     def __init__(self, points: Array, runs: Iterable[str], mixed: bool) -> None:
-        """`points` are the corpus's distinct code points, in order."""
+        """`points` and `runs` are distinct and in order."""
         kinds = characters.kinds()[points]
         is_unit = (kinds == HAN) | ((kinds > HAN) & mixed)
         marks = points[~is_unit & (kinds > SPACE)]
@@ -25,7 +25,7 @@ class Alphabet:
         self.mixed = mixed
         self.first_unit = FIRST_MARK + len(marks)
         self.first_run = len(singles)
-        self.spellings: list[str] = [*characters.from_points(singles), *sorted(runs)]
+        self.spellings: list[str] = [*characters.from_points(singles), *runs]
         self._id_of_run = {run: id for id, run in enumerate(self.spellings[self.first_run :], self.first_run)}
         # A symbol that the corpus lacks reads as white space, which no candidate contains.
         self.id_of_point = np.full(CODE_POINTS, SPACE, np.uint32)
@@ -34,7 +34,7 @@ class Alphabet:
     @classmethod
     def of(cls, lines: Iterable[str], mixed: bool) -> "Alphabet":
         block = encode("\n".join(lines), mixed)
-        return cls(np.unique(block.symbols[block.symbols < CODE_POINTS]), set(block.runs), mixed)
+        return cls(np.unique(block.symbols[block.symbols < CODE_POINTS]), sorted(set(block.runs)), mixed)
 
     def __len__(self) -> int:
         return len(self.spellings)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from chengci.encode.alphabet import Alphabet
-from chengci.encode.characters import CODE_POINTS, HAN, HIRAGANA, KATAKANA, LINE
+from chengci.encode.characters import CODE_POINTS, HAN, HIRAGANA, KATAKANA, LINE, SPACE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
 from chengci.read import posts
@@ -21,6 +21,9 @@ from chengci.read.sources import Source
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.run.store import Store, Stored
+
+_RUN_SCHEMA = {"run": pl.String, "count": pl.Int64}
+_MANY_RUNS = 2**15
 
 
 @dataclass(frozen=True)
@@ -91,8 +94,8 @@ class _Block:
 
     stored: Stored
     symbols: Array
-    #: Joined by spaces, which takes far less memory than a list.
-    runs: str
+    #: run, count.
+    runs: pl.DataFrame
     #: Ids and units.
     size: int
     unit_count: int
@@ -101,16 +104,16 @@ class _Block:
     notes: Notes
 
 
-def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes) -> Corpus:
+def build_corpus(
+    sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes, min_count: int | None
+) -> Corpus:
     encode_chunks = partial(_encode, request=request, mixed=mixed, store=runner.store)
     blocks = list(map_chunks(encode_chunks, sources, request, runner, notes, "Reading"))
     seen = np.zeros(CODE_POINTS, bool)
-    runs: set[str] = set()
     for block in blocks:
         notes.add(block.notes)
         seen[block.symbols[block.symbols < CODE_POINTS]] = True
-        runs.update(block.runs.split())
-    alphabet = Alphabet(np.flatnonzero(seen), runs, mixed)
+    alphabet = Alphabet(np.flatnonzero(seen), _runs_to_keep([block.runs for block in blocks], min_count), mixed)
     names = list(dict.fromkeys(name for block in blocks for name in block.names))
 
     frames = [block.labels for block in blocks if block.labels is not None]
@@ -126,13 +129,29 @@ def build_corpus(sources: Iterable[Source], request: Request, mixed: bool, runne
     for block in blocks:
         rows = slice(start, start := start + (0 if block.labels is None else block.labels.height))
         copies = np.packbits(is_copy[rows]) if is_copy[rows].any() else None
-        shard = Shard(block.stored, alphabet.renumbering(block.symbols, block.runs.split()), block.size, rows, copies)
-        unit_count += block.unit_count if copies is None else 0
+        renumbering = alphabet.renumbering(block.symbols, block.runs["run"].to_list())
+        shard = Shard(block.stored, renumbering, block.size, rows, copies)
+        left_out = int(np.count_nonzero(renumbering[block.symbols >= CODE_POINTS] == SPACE))
+        unit_count += block.unit_count if copies is None else left_out
         shards += [shard] if block.size else []
     with_copies = [shard for shard in shards if shard.copies is not None]
     count_units = partial(_count_units, first_unit=alphabet.first_unit)
     unit_count += sum(runner.map(count_units, with_copies, "Finding copies"))
     return Corpus(alphabet, shards, labels if request.by or request.time != "no" else labels.clear(), unit_count, names)
+
+
+def _runs_to_keep(tables: list[pl.DataFrame], min_count: int | None) -> list[str]:
+    """Ids and the like would swell every later stage, so where runs are many, those that occur once are left out.
+
+    Such a run is in no candidate, and as a neighbour it is seen once, as white space is: no count or entropy changes.
+    """
+    runs = pl.concat([pl.DataFrame(schema=_RUN_SCHEMA), *tables])
+    # Sorted hashes take a tenth of the memory of grouping the strings, and a collision only keeps one run more.
+    hashes = runs["run"].hash().to_numpy()
+    distinct, shards = np.unique(hashes, return_counts=True)
+    if len(distinct) > _MANY_RUNS and min_count != 1:
+        runs = runs.filter((pl.col("count") > 1) | pl.Series(hashes).is_in(pl.Series(distinct[shards > 1]).implode()))
+    return sorted(set(runs["run"]))
 
 
 def _count_units(shard: Shard, first_unit: int) -> int:
@@ -144,7 +163,9 @@ def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) ->
     batch = posts.prepare(chunks, request, notes)
     block = encode(batch.text, mixed)
     names = [chunk.name for chunk in chunks]
+    counts = np.bincount(block.ids)[block.symbols >= CODE_POINTS] if block.runs else np.zeros(0, int)
+    runs = pl.DataFrame({"run": block.runs, "count": counts}, schema=_RUN_SCHEMA)
     return _Block(
-        store.put(block.ids), block.symbols, " ".join(block.runs), len(block.ids), block.unit_count,
+        store.put(block.ids), block.symbols, runs, len(block.ids), block.unit_count,
         batch.labels, names, notes,
     )  # fmt: skip

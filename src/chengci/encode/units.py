@@ -30,7 +30,8 @@ def encode(text: str, mixed: bool) -> Encoded:
     # NumPy gets zeroed pages lazily, and few of these are touched; a kernel would clear them all.
     tables = np.zeros(CODE_POINTS, np.uint32), np.zeros(len(points) + 1, np.uint32)
     ids, symbols, spans, unit_count = _number(points, characters.kinds(), characters.folded(), mixed, *tables)
-    runs = "\n".join([text[start:stop] for start, stop in spans.tolist()]).translate(characters.HALF_WIDTH)
+    spelled = "\n".join([text[start:stop] for start, stop in spans.tolist()])
+    runs = characters.from_points(characters.folded()[characters.to_points(spelled)])
     return Encoded(ids.astype(id_type(len(symbols))), symbols.copy(), runs.split(), unit_count)
 
 

@@ -44,7 +44,7 @@ def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> 
     table = _join(singles, parts, corpus.alphabet.first_unit)
     release_freed()
     prefix, last_unit, length, count = table.parent, table.last_unit, table.length, table.count
-    total = int(singles.count.sum())
+    total = corpus.unit_count
     suffix, cohesion = np.zeros(len(count), np.int32), np.zeros(len(count))
     edges = trie.build_edges(prefix, last_unit)
 
@@ -86,7 +86,7 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
     )
 
     singles, parts = Tallies(len(corpus.alphabet)), []
-    most, found = min(_MOST_CANDIDATES, runner.table_bytes // _CANDIDATE_BYTES), 0
+    most, found = min(_MOST_CANDIDATES, runner.table_bytes // _CANDIDATE_BYTES), len(corpus.alphabet)
     find = partial(_find, stretches=stretches, layout=layout, min_count=min_count, symbols=len(corpus.alphabet))
     tasks = runner.split(range(layout.partitions), 16, at_least=layout.partitions // 16)
     for done, (tallies, part) in enumerate(runner.map(find, tasks, "Measuring"), 1):
