@@ -10,7 +10,7 @@ from conftest import POSTS, STORY
 
 import chengci
 from chengci import ChengciError
-from chengci.contrast.statistic import Comparison, discoveries
+from chengci.contrast.statistic import Comparison, discoveries, rises
 
 BURSTS = [("2024-05-06", "星砂奶茶"), ("2024-05-10", "听潮音乐节"), ("2024-05-13", "台风海葵")]
 
@@ -37,7 +37,7 @@ def test_the_figures_agree_with_a_count_by_hand(tmp_path):
 def test_a_small_rise_does_not_beat_a_large_one():
     comparison = Comparison(*np.array([[4, 92], [1e4, 1e4], [1, 33], [1e4, 1e4]]))
     assert comparison.score[0] < comparison.score[1]
-    assert discoveries(comparison, tests=2, fdr=0.05)[0].tolist() == [1]
+    assert discoveries(rises(comparison, 2, 2, 0.05)[1], 2, 0.05)["count"].to_list() == [92]
 
 
 def test_bursts_are_found_whole_and_flagged():

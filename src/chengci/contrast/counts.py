@@ -1,55 +1,77 @@
 """In how many posts of each slice each word is used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from chengci.encode.characters import LINE
 from chengci.encode.corpus import Corpus, Shard
-from chengci.measure.occurrences import context_of
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
-from chengci.run.store import Shared
+from chengci.run.store import Shared, Store, Stored
 from chengci.segmentation.vocabulary import Lattice, Vocabulary
 
 #: A cell is one row of integers. The shard and start are those of its first use.
 _WORD, _SLICE, _COUNT, _SHARD, _START, _WIDTH = range(6)
-_MERGED_AT_LEAST, _RANGES = 2**22, 64
+#: A bucket holds the cells of about this many symbols of text, so it is compared within the cache and the budget.
+_BUCKET_SYMBOLS, _MOST_BUCKETS = 2**20, 2**10
+_SHARDS_IN_A_RUN = 4
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """All the non-zero cells of some words, in order of word and then slice."""
+
+    table: Array
+
+    @property
+    def word(self) -> Array:
+        return self.table[:, _WORD]
+
+    @property
+    def slice(self) -> Array:
+        return self.table[:, _SLICE]
+
+    @property
+    def count(self) -> Array:
+        return self.table[:, _COUNT]
+
+    def located(self, chosen: Array) -> pl.DataFrame:
+        columns = {"row": _WORD, "slice": _SLICE, "shard": _SHARD, "start": _START}
+        return pl.DataFrame({name: self.table[chosen, column] for name, column in columns.items()})
 
 
 @dataclass(frozen=True)
 class Counts:
-    #: The vocabulary, and each word's length in units.
+    """The matrix, in buckets by word. They lie in memory or in the spill folder, and are merged one at a time."""
+
     words: pl.Series
-    lengths: Array
-    #: The non-zero cells, in order of word and then slice.
-    cells: Array
+    #: The number of words that have a cell, and a number that the cells do not exceed.
+    used_words: int
+    most_cells: int
     #: By slice: its posts, and its size in words, each counted once in a post.
     posts: Array
     size: Array
+    #: For each run of shards: its cells, and where each bucket starts in them.
+    runs: list[tuple[Stored, Array]]
+    runner: Runner
 
-    @property
-    def word(self) -> Array:
-        return self.cells[:, _WORD]
+    def map(self, function: Callable[[Cells], R]) -> list[R]:
+        buckets = range(len(self.runs[0][1]) - 1)
+        return list(self.runner.map_here(lambda bucket: function(self._bucket(bucket)), buckets, "Comparing"))
 
-    @property
-    def slice(self) -> Array:
-        return self.cells[:, _SLICE]
+    def around(self, row: int) -> Cells:
+        """Cells among which are all of this word's."""
+        return self._bucket(row % (len(self.runs[0][1]) - 1))
 
-    @property
-    def count(self) -> Array:
-        return self.cells[:, _COUNT]
-
-    def examples(self, chosen: Array, corpus: Corpus) -> pl.Series:
-        """For each chosen cell, the text around one use of its word."""
-        cells = self.cells[chosen]
-        words, lengths = self.words.gather(cells[:, _WORD]), self.lengths[cells[:, _WORD]]
-        places = pl.DataFrame({"shard": cells[:, _SHARD], "start": cells[:, _START], "length": lengths})
-        before, after = context_of(corpus, places, with_copies=True)
-        return (before + words + after).alias("example")
+    def _bucket(self, bucket: int) -> Cells:
+        return Cells(_merge([stored.rows(*starts[bucket : bucket + 2]) for stored, starts in self.runs]))
 
 
 def count_posts(
@@ -61,46 +83,42 @@ def count_posts(
     is_first = digest_here.is_null() | digest_here.is_first_distinct()
     posts = corpus.labels.select("digest", slice=slice_of_post)
     slices = posts.select(pl.when(is_first).then("slice").fill_null(-1).cast(pl.Int32)).to_series().to_numpy()
-    slice_count = int(slices.max(initial=-1)) + 1
+    post_counts = np.bincount(slices + 1)[1:]
     numbered = [(number, shard, slices[shard.rows].copy()) for number, shard in enumerate(corpus.shards)]
     numbered = [task for task in numbered if len(task[2])]
 
     lattice = vocabulary.over(corpus.alphabet)
     word_of_node = np.where(np.append(is_wanted, False)[lattice.row_of_node], lattice.row_of_node, -1)
-    task = partial(_count, shared=runner.share((lattice, word_of_node)), slice_count=slice_count)
-    size, parts, merged = np.zeros(slice_count, np.int64), [], _MERGED_AT_LEAST
-    for cells, part_size in runner.map(task, runner.split(numbered, 2, at_least=len(numbered) // 4), "Counting"):
-        size += part_size
-        parts.append(cells)
-        if sum(map(len, parts)) > 4 * merged:
-            parts = [_merge_by_word(parts, runner)]
-            merged = max(len(parts[0]), _MERGED_AT_LEAST)
-    words = vocabulary.words["word"]
-    lengths = np.diff(np.flatnonzero(corpus.alphabet.encode_lines(words.to_list()) == LINE), prepend=-1) - 1
-    post_counts = np.bincount(slices[slices >= 0], minlength=slice_count)
-    return Counts(words, lengths, _merge_by_word(parts, runner), post_counts, size)
+    task = partial(
+        _count, shared=runner.share((lattice, word_of_node)), slice_count=len(post_counts), store=runner.store,
+        buckets=min(corpus.size // _BUCKET_SYMBOLS + 2, _MOST_BUCKETS),
+    )  # fmt: skip
+    size, is_used, runs = np.zeros(len(post_counts), np.int64), np.zeros(len(is_wanted), bool), []
+    tasks = runner.split(numbered, 1, at_least=len(numbered) // _SHARDS_IN_A_RUN)
+    for stored, starts, run_size, words in runner.map(task, tasks, "Counting"):
+        size += run_size
+        is_used[words] = True
+        runs.append((stored, starts))
+    most_cells = sum(int(starts[-1]) for _, starts in runs)
+    return Counts(vocabulary.words["word"], int(is_used.sum()), most_cells, post_counts, size, runs, runner)
 
 
 def _count(
-    shards: Sequence[tuple[int, Shard, Array]], shared: Shared[tuple[Lattice, Array]], slice_count: int
-) -> tuple[Array, Array]:
+    shards: Sequence[tuple[int, Shard, Array]], shared: Shared[tuple[Lattice, Array]], slice_count: int,
+    store: Store, buckets: int,
+) -> tuple[Stored, Array, Array, Array]:  # fmt: skip
+    """A run's cells in order of bucket, where each bucket starts, the slices' sizes, and the words that it uses."""
     lattice, word_of_node = shared.get()
     size, parts = np.zeros(slice_count, np.int64), []
     for number, shard, slice_of_line in shards:
         ids = shard.load(with_copies=True)
         nodes, lengths = lattice.best_words(ids)
         parts.append(_uses(ids, nodes, lengths, lattice.first_unit, word_of_node, slice_of_line, number, size))
-    return _merge(parts), size
-
-
-def _merge_by_word(parts: list[Array], runner: Runner) -> Array:
-    """Parts that are already in order merge a range of words at a time, in parallel and within the cache."""
-    largest = max(parts, key=len)
-    bounds = [0, *np.unique(largest[:: len(largest) // _RANGES + 1, _WORD])[1:], 2**31 - 1]
-    pieces = [np.split(part, np.searchsorted(part[:, _WORD], bounds[1:-1])) for part in parts]
-    merged = list(runner.map_here(_merge, map(list, zip(*pieces, strict=True)), None))
-    del largest, pieces, parts[:]
-    return np.concatenate(merged)
+    cells = _merge(parts)
+    bucket = (cells[:, _WORD] % buckets).astype(np.uint16)
+    starts = np.concatenate([[0], np.cumsum(np.bincount(bucket, minlength=buckets))])
+    words = np.flatnonzero(np.bincount(cells[:, _WORD]))
+    return store.put(cells.take(np.argsort(bucket, kind="stable"), axis=0)), starts, size, words
 
 
 def _merge(parts: list[Array]) -> Array:
@@ -109,7 +127,7 @@ def _merge(parts: list[Array]) -> Array:
     if (cells[1:, _SLICE] < cells[:-1, _SLICE]).any():
         cells = _sorted_by(cells, _SLICE, np.empty_like(cells))
     cells = _sorted_by(cells, _WORD, np.empty_like(cells))
-    return cells[: _add_up(cells)].copy()
+    return cells[: _add_up(cells)]
 
 
 @kernel

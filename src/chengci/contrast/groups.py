@@ -7,10 +7,10 @@ from difflib import get_close_matches
 import numpy as np
 import polars as pl
 
-from chengci.contrast.counts import Counts
+from chengci.contrast.counts import Cells, Counts
 from chengci.contrast.ranking import best_rows
 from chengci.contrast.slices import Grouping, group_of_posts, is_within
-from chengci.contrast.statistic import Comparison, discoveries
+from chengci.contrast.statistic import Comparison, discoveries, rises
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError
 from chengci.options import ContrastOptions
@@ -51,15 +51,18 @@ class Groups:
         if tiny := [self.names[index] for index in np.flatnonzero(~is_ranked & (counts.posts > 0))]:
             examples = ", ".join(tiny[:_NAMED]) + ", ..." * (len(tiny) > _NAMED)
             log.warning("%s with under %d posts not ranked: %s", counted(len(tiny), "group"), LEAST_POSTS, examples)
-        totals = np.bincount(counts.word, counts.count)
-        cells = np.flatnonzero(is_ranked[counts.slice] & (counts.count > 1))
-        count, size = counts.count[cells].astype(np.int64), counts.size[counts.slice[cells]].astype(float)
-        comparison = Comparison(
-            count, size, totals[counts.word[cells]] - count, np.maximum(counts.size.sum() - size, 1)
-        )
-        found, figures = discoveries(comparison, int(np.count_nonzero(totals) * is_ranked.sum()), fdr)
-        rows = best_rows(counts, cells[found], figures, corpus, top)
-        return rows.select(pl.lit(pl.Series(self.names)).gather("slice").alias("group"), pl.exclude("slice", "cell"))
+        tests = counts.used_words * int(is_ranked.sum())
+
+        def compare(cells: Cells) -> pl.DataFrame:
+            chosen = np.flatnonzero(is_ranked[cells.slice] & (cells.count > 1))
+            count, size = cells.count[chosen].astype(np.int64), counts.size[cells.slice[chosen]].astype(float)
+            rest = np.bincount(cells.word, cells.count)[cells.word[chosen]] - count
+            comparison = Comparison(count, size, rest, np.maximum(counts.size.sum() - size, 1))
+            found, figures = rises(comparison, counts.most_cells, tests, fdr)
+            return cells.located(chosen[found]).hstack(figures)
+
+        rows = best_rows(discoveries(pl.concat(counts.map(compare)), tests, fdr), counts.words, corpus, top)
+        return rows.select(pl.lit(pl.Series(self.names)).gather("slice").alias("group"), pl.exclude("slice"))
 
 
 def _index(name: str, names: list[str]) -> int:

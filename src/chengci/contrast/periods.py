@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from chengci.contrast.counts import Counts
+from chengci.contrast.counts import Cells, Counts
 from chengci.contrast.ranking import best_rows
 from chengci.contrast.slices import Grouping, default_period, group_of_posts, is_within, period_names
-from chengci.contrast.statistic import Comparison, discoveries
+from chengci.contrast.statistic import Comparison, discoveries, rises
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError
 from chengci.options import PeriodOptions
@@ -63,10 +63,10 @@ class Periods:
         slice_of_post = posts.join(slices, on=["number", "start"], how="left", maintain_order="left")["slice"]
         return cls(every, slices, slice_of_post, options)
 
-    def _compare(self, counts: Counts, word: Array, slice: Array) -> tuple[Comparison, Array]:
+    def _compare(self, cells: Cells, size: Array, word: Array, slice: Array) -> tuple[Comparison, Array]:
         """Any cells beside their trailing baselines, and whether the word had been used before each."""
-        keys = counts.word.astype(np.int64) << 32 | counts.slice
-        running, sizes = (np.concatenate([[0], np.cumsum(counts.count)]), np.concatenate([[0], np.cumsum(counts.size)]))
+        keys = cells.word.astype(np.int64) << 32 | cells.slice
+        running, sizes = (np.concatenate([[0], np.cumsum(cells.count)]), np.concatenate([[0], np.cumsum(size)]))
         baseline, first = (self.slices[name].to_numpy()[slice] for name in ("baseline", "first"))
 
         def before(stop: Array) -> Array:
@@ -75,7 +75,7 @@ class Periods:
 
         so_far = before(slice)
         comparison = Comparison(
-            before(slice + 1) - so_far, counts.size[slice].astype(float), so_far - before(baseline),
+            before(slice + 1) - so_far, size[slice].astype(float), so_far - before(baseline),
             (sizes[slice] - sizes[baseline]).astype(float),
         )  # fmt: skip
         return comparison, so_far > before(first)
@@ -90,18 +90,21 @@ class Periods:
                 else "they all have the same date"
             )
             raise ChengciError(f"all posts fall in one period, so there is no baseline: {advice}")
-        cells = np.flatnonzero(is_tested[counts.slice] & (counts.count > 1))
-        comparison, is_old = self._compare(counts, counts.word[cells], counts.slice[cells])
         # Every period is tested, so that --since and --until do not change a row.
-        tests = int(np.count_nonzero(np.bincount(counts.word)) * is_tested.sum())
-        found, figures = discoveries(comparison, tests, self.options["fdr"])
-        is_shown = self.slices["is_shown"].to_numpy()[counts.slice[cells[found]]]
-        figures = figures.with_columns(first=~is_old[found]).filter(is_shown)
-        rows = best_rows(counts, cells[found][is_shown], figures, corpus, top)
+        tests, fdr = counts.used_words * int(is_tested.sum()), self.options["fdr"]
+
+        def compare(cells: Cells) -> pl.DataFrame:
+            chosen = np.flatnonzero(is_tested[cells.slice] & (cells.count > 1))
+            comparison, is_old = self._compare(cells, counts.size, cells.word[chosen], cells.slice[chosen])
+            found, figures = rises(comparison, counts.most_cells, tests, fdr)
+            return cells.located(chosen[found]).hstack(figures).with_columns(first=~is_old[found])
+
+        found = discoveries(pl.concat(counts.map(compare)), tests, fdr)
+        rows = best_rows(found.filter(self.slices["is_shown"].gather(found["slice"])), counts.words, corpus, top)
         log.info(
             "compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), self.options["baseline"]
         )
-        return self._named(rows.drop("cell"), self.slices[rows["slice"]])
+        return self._named(rows, self.slices[rows["slice"]])
 
     def calendar(self, starts: pl.Series, series_count: int = 1) -> pl.Series:
         """The start of every period from the first of `starts` to the last."""
@@ -119,7 +122,8 @@ class Periods:
         calendar = self.calendar(self.slices.filter("is_shown")["start"], groups.height)
         grid = groups.join(calendar.to_frame(), how="cross", maintain_order="left_right")
         slice = np.arange(self.slices.height)
-        comparison, _ = self._compare(counts, np.full(len(slice), counts.words.index_of(word)), slice)
+        row = counts.words.index_of(word) or 0
+        comparison, _ = self._compare(counts.around(row), counts.size, np.full(len(slice), row), slice)
         tested = np.flatnonzero((comparison.base_size > 0) & (comparison.size > 0))
         figures = comparison[tested].figures().drop("count").with_columns(slice=tested)
         rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)

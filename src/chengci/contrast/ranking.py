@@ -1,16 +1,22 @@
-"""Significant cells become the rows of a result."""
+"""Discoveries become the rows of a result."""
 
+import numpy as np
 import polars as pl
 
-from chengci.contrast.counts import Counts
+from chengci.encode.characters import LINE
 from chengci.encode.corpus import Corpus
-from chengci.run.kernel import Array
+from chengci.measure.occurrences import context_of
 
 
-def best_rows(counts: Counts, cells: Array, figures: pl.DataFrame, corpus: Corpus, top: int | None) -> pl.DataFrame:
-    """slice, word, the figures, cell and example: slices in order, and the best words first in each."""
-    rows = pl.DataFrame({"slice": counts.slice[cells], "word": counts.words.gather(counts.word[cells])})
-    rows = rows.hstack(figures).with_columns(cell=cells).sort("slice", "score", "word", descending=[False, True, False])
+def best_rows(found: pl.DataFrame, words: pl.Series, corpus: Corpus, top: int | None) -> pl.DataFrame:
+    """slice, word, the figures and an example: slices in order, and the best words first in each."""
+    rows = found.with_columns(word=words.gather(found["row"])).sort(
+        "slice", "score", "word", descending=[False, True, False]
+    )
     if top:
         rows = rows.filter(pl.int_range(pl.len()).over("slice") < top)
-    return rows.with_columns(counts.examples(rows["cell"].to_numpy(), corpus))
+    lengths = np.diff(np.flatnonzero(corpus.alphabet.encode_lines(words.to_list()) == LINE), prepend=-1) - 1
+    places = rows.select("shard", "start", length=pl.Series(lengths).gather(rows["row"]))
+    before, after = context_of(corpus, places, with_copies=True)
+    figures = pl.exclude("slice", "word", "row", "shard", "start")
+    return rows.select("slice", "word", figures, example=before + rows["word"] + after)

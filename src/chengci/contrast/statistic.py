@@ -64,20 +64,23 @@ class Comparison:
         )  # fmt: skip
 
 
-def discoveries(comparison: Comparison, tests: int, fdr: float) -> tuple[Array, pl.DataFrame]:
-    """The cells that are over their baselines, and their figures with a `q_value`.
+def rises(comparison: Comparison, most_cells: int, tests: int, fdr: float) -> tuple[Array, pl.DataFrame]:
+    """The cells that are over their baselines and could be discoveries, and their figures.
 
     `tests` counts every pair of word and slice, the empty cells too.
     """
-    rises = comparison.count * comparison.base_size > (comparison.base_count + SMOOTHING) * comparison.size
-    cells = np.flatnonzero(rises & (comparison.count >= LEAST_COUNT))
-    p_value = comparison[cells].p_value
-    # No p-value above this can pass, whatever its rank.
-    order = np.flatnonzero(p_value <= fdr * len(cells) / max(tests, 1)) if fdr < 1 else np.arange(len(cells))
-    order = order[np.argsort(p_value[order])]
-    q_value = np.minimum.accumulate((p_value[order] * tests / np.arange(1, len(order) + 1))[::-1])[::-1].clip(0, 1)
-    found = cells[order[q_value <= fdr]]
-    return found, comparison[found].figures().with_columns(q_value=q_value[: len(found)])
+    is_rise = comparison.count * comparison.base_size > (comparison.base_count + SMOOTHING) * comparison.size
+    cells = np.flatnonzero(is_rise & (comparison.count >= LEAST_COUNT))
+    if fdr < 1:  # No greater p-value can pass, whatever its rank.
+        cells = cells[comparison[cells].p_value <= fdr * most_cells / max(tests, 1)]
+    return cells, comparison[cells].figures()
+
+
+def discoveries(rows: pl.DataFrame, tests: int, fdr: float) -> pl.DataFrame:
+    """Of all the rises, those that pass, with a `q_value` after the `p_value`."""
+    q_value = (pl.col("p_value") * tests / pl.int_range(1, pl.len() + 1)).cum_min(reverse=True).clip(0, 1)
+    rows = rows.sort("p_value").insert_column(rows.get_column_index("p_value") + 1, q_value.alias("q_value"))
+    return rows.filter(pl.col("q_value") <= fdr)
 
 
 @kernel

@@ -116,7 +116,7 @@ class Lexicon:
     def write(self, file: IO[bytes], format: str) -> None:
         """Write tsv, csv, xlsx, jsonl or parquet to a file that is open for bytes."""
         if format == "parquet":
-            saving.write(self._contents, self._table, file)
+            saving.write(self._contents, self._table, self._order, file)
         elif format == "xlsx":
             tables.write_table(self._table, file, format)
         else:  # A part at a time, so that a list of millions is not held twice.

@@ -12,6 +12,7 @@ import polars as pl
 from chengci.errors import ChengciError
 from chengci.measure.distribution import Distribution
 from chengci.output.tables import write_table
+from chengci.run.kernel import Array
 from chengci.segmentation.vocabulary import UNIT_SCHEMA
 
 FORMAT_VERSION = 1
@@ -38,14 +39,19 @@ class Contents:
     origin: Origin = field(default_factory=Origin)
 
 
-def write(contents: Contents, table: pl.DataFrame, file: IO[bytes]) -> None:
-    """The pool's rows in `table` are stored once: the metadata has only what the table lacks of them."""
+def write(contents: Contents, table: pl.DataFrame, rows: Array, file: IO[bytes]) -> None:
+    """`table` has the pool's `rows`. They are stored once: the metadata has only what the table lacks of them."""
     pool = contents.pool
     # Dictionaries revise these two in the table.
     shared = [name for name in table.columns if name not in ("score", "confidence") or "weight" not in pool.columns]
-    listed = table.select("word").join(pool, on="word", how="left", maintain_order="left").drop(shared)
+    extra = pool.drop(shared)
+    is_unlisted = pl.repeat(True, pool.height, eager=True).scatter(pl.Series(rows, dtype=pl.UInt32), False)
     header = {"version": FORMAT_VERSION, "options": contents.options, "origin": asdict(contents.origin)}
-    frames = {"listed": listed, "unlisted": pool.join(table, on="word", how="anti"), "units": contents.units}
+    frames = {
+        "listed": extra[rows] if extra.width else extra,
+        "unlisted": pool.filter(is_unlisted),
+        "units": contents.units,
+    }
     metadata = {f"{_KEY}.{name}": _pack(frame) for name, frame in frames.items() if frame.width}
     write_table(table, file, "parquet", {_KEY: json.dumps(header, default=str), **metadata})
 

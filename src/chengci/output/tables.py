@@ -41,7 +41,7 @@ def save_table(table: pl.DataFrame, path: Path) -> None:
 def write_table(table: pl.DataFrame, file: IO[bytes], format: str, metadata: dict[str, str] | None = None) -> None:
     buffer = io.BytesIO()
     if format == "parquet":
-        table.write_parquet(buffer, metadata=metadata)
+        table.write_parquet(buffer, metadata=metadata, row_group_size=ROWS_AT_ONCE)
     elif format == "xlsx":
         _write_workbook(table, buffer)
     else:

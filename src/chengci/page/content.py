@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from chengci.charts.lexicon import listed_part
-from chengci.contrast.counts import Counts
+from chengci.contrast.counts import Cells, Counts
 from chengci.contrast.groups import LEAST_POSTS, Groups
 from chengci.contrast.periods import Periods
 from chengci.contrast.slices import period_names
@@ -102,10 +102,13 @@ def _sparse(counts: Counts, words: pl.Series, place_of_slice: Any, most_cells: i
     wanted = pl.DataFrame({"word": words.unique(maintain_order=True)}).with_row_index("rank")
     known = pl.DataFrame({"word": counts.words}).with_row_index("row")
     rank_of_row = known.join(wanted, on="word", how="left", maintain_order="left")["rank"].cast(pl.Int32).fill_null(-1)
-    rank, place = rank_of_row.to_numpy()[counts.word], place_of_slice[counts.slice]
-    kept = (rank >= 0) & (place >= 0)
-    cells = pl.DataFrame({"rank": rank[kept], "place": place[kept].astype(np.int64), "count": counts.count[kept]})
-    cells = cells.group_by("rank", "place").agg(pl.col("count").sum()).sort("rank", "place")
+
+    def add_up(cells: Cells) -> pl.DataFrame:
+        rank, place = rank_of_row.to_numpy()[cells.word], place_of_slice[cells.slice].astype(np.int64)
+        rows = pl.DataFrame({"rank": rank, "place": place, "count": cells.count}).filter((rank >= 0) & (place >= 0))
+        return rows.group_by("rank", "place").agg(pl.col("count").sum())
+
+    cells = pl.concat(counts.map(add_up)).sort("rank", "place")
     lists = cells.group_by("rank", maintain_order=True).agg(pl.len(), cells=pl.concat_list("place", "count").explode())
     lists = lists.filter(pl.col("len").cum_sum() <= most_cells)
     return list(zip(wanted["word"].gather(lists["rank"]), lists["cells"].to_list(), strict=True))

@@ -22,6 +22,10 @@ class Stored:
     def load(self) -> Array:
         return np.load(self.place) if isinstance(self.place, Path) else self.place
 
+    def rows(self, start: int, stop: int) -> Array:
+        whole = np.load(self.place, mmap_mode="r") if isinstance(self.place, Path) else self.place
+        return np.array(whole[start:stop])
+
     def take(self) -> Array:
         """Load it for the last time, and free its room on the disk."""
         array = self.load()
