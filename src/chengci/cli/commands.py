@@ -1,5 +1,6 @@
 """The commands: each passes its flags to the function of the same name, and shows what comes back."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -38,6 +39,8 @@ def _running(flags: dict[str, Any], shows_progress: bool = True) -> Iterator[Non
     with terminal.reporting(flags.pop("quiet"), shows_progress):
         if flags.get("output") == "-":
             flags["output"] = None
+        if flags.get("memory"):  # polars' allocator would keep freed pages, which is a little faster.
+            os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
         terminal.announce_compiling()
         yield
 
