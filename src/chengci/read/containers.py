@@ -93,7 +93,7 @@ def open_file(file: File) -> Iterator[Opened]:
         stream = file.path.open("rb")
     with stream:
         allowance = Allowance(file)
-        start, stop = file.span or (0, 2**63)
+        start, stop = file.span or (0, file.size or 2**63)  # A pipe has no size.
         if start:
             stream.seek(start)
         rest = Limited(stream, file.name, allowance, stop - start)
