@@ -1,17 +1,17 @@
 """The manual's examples run, its links lead somewhere, and the code is laid out as it says."""
 
 import doctest
-import os
 import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from conftest import ROOT
 
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+#: pip may have put the command in a folder that is not on the PATH.
+DEFINITION = f'chengci() {{ "{sys.executable}" -m chengci "$@"; }}; '
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,6 @@ PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     names = {}
     for language, block in re.findall(r"(?s)```(console|python)\n(.*?)```", page.read_text("utf-8")):
         if language == "python":
@@ -32,7 +31,9 @@ def test_examples(page, tmp_path, monkeypatch):
             names = example.globs
             continue
         for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", block):
-            printed = subprocess.run(command, shell=True, check=True, stdout=subprocess.PIPE).stdout.decode()
+            printed = subprocess.run(
+                DEFINITION + command, shell=True, check=True, stdout=subprocess.PIPE
+            ).stdout.decode()
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             assert doctest.OutputChecker().check_output(expected, printed, flags), printed
 

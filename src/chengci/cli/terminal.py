@@ -35,6 +35,9 @@ def reporting(quiet: bool, shows_progress: bool = True) -> Iterator[None]:
         log.addHandler(handler)
         log.setLevel(logging.WARNING if quiet else logging.INFO)
         stack.callback(log.removeHandler, handler)
+        # Dask logs tracebacks for a lost connection, which the command reports in one line.
+        for name in ("distributed.client", "distributed.batched", "distributed.core"):
+            logging.getLogger(name).disabled = True
         if shows_progress and not quiet and sys.stderr.isatty():
             stack.enter_context(_progress_bar())
         yield
