@@ -164,7 +164,7 @@ def _units(found: Study, verdict: Verdict) -> pl.DataFrame:
 
 def _with_included(pool: pl.DataFrame, words: pl.Series, found: Study, corpus: Corpus, runner: Runner) -> pl.DataFrame:
     """Add the included words that the pool lacks, measuring those that are no candidates."""
-    missing = words.filter(~words.is_in(pool["word"].implode())).unique(maintain_order=True).to_list()
+    missing = selection.missing_from(pool, words).to_list()
     if not missing:
         return pool
     rows = occurrences.measure_words(corpus, runner, missing)

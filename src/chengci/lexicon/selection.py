@@ -67,9 +67,13 @@ def mark_lists(pool: pl.DataFrame, lists: dict[str, pl.Series]) -> pl.DataFrame:
     return pool.with_columns(**marks)
 
 
+def missing_from(pool: pl.DataFrame, words: pl.Series) -> pl.Series:
+    return words.filter(~words.is_in(pool["word"].implode())).unique(maintain_order=True)
+
+
 def with_unmeasured(pool: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     """Add the words that the pool lacks, with no figures."""
-    missing = words.filter(~words.is_in(pool["word"].implode())).unique(maintain_order=True)
+    missing = missing_from(pool, words)
     rows = missing.to_frame().with_columns(pl.lit(False).alias(name) for name in MARKS.values() if name in pool.columns)
     return pl.concat([pool, rows], how="diagonal")
 
