@@ -64,6 +64,13 @@ def test_bad_input_gets_one_clear_line(tmp_path, content, options, cause):
     assert content is None or (tmp_path / "input.txt").read_bytes() == content
 
 
+@pytest.mark.parametrize("command", [["segment", STORY, "--lexicon"], ["export", "--format", "ik"]])
+def test_a_lexicon_is_never_written_over(tmp_path, command):
+    (tmp_path / "words.txt").write_text("阿芷 3\n", "utf-8")
+    assert "both read and written" in run(*command, "words.txt", "-o", "words.txt", cwd=tmp_path).err
+    assert (tmp_path / "words.txt").read_text("utf-8") == "阿芷 3\n"
+
+
 def test_an_empty_result_names_each_threshold():
     done = run("discover", STORY, "--method", "classic", "--min-cohesion", "5", "--min-freedom", "9")
     assert done.out.count("\n") == 1

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import polars as pl
 
 from chengci.charts.chart import check_chart_file
-from chengci.commands.reading import open_corpus
+from chengci.commands.reading import open_corpus, output_files, refuse_overwriting
 from chengci.errors import ChengciError
 from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon
@@ -83,7 +83,6 @@ def export(lexicon: Lexicon | pl.DataFrame | Path | str, /, **given: Unpack[Expo
     Returns the dictionary's text, which is also written to `output` if that is given.
     """
     options = resolve(ExportOptions, given)
-    output = options["output"]
-    if output and isinstance(lexicon, str | os.PathLike) and Path(lexicon).resolve() == Path(output).resolve():
-        raise ChengciError(f"{lexicon} is both read and written: choose another name for the output")
+    if isinstance(lexicon, str | os.PathLike):
+        refuse_overwriting(lexicon, output_files(options))
     return as_lexicon(lexicon).export(**options)

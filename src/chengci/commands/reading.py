@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from chengci.encode.corpus import Corpus, build_corpus
 from chengci.errors import ChengciError
+from chengci.lexicon.selection import MARKS
 from chengci.options import ReadOptions, TimeOptions, pick
 from chengci.output.files import check_target
 from chengci.read.columns import Request
@@ -21,21 +22,30 @@ def request_for(
     return Request(pick(ReadOptions, options), pick(TimeOptions, options), time, tuple(by))
 
 
+def output_files(options: Mapping[str, Any]) -> list[Path]:
+    return [Path(options[name]) for name in ("output", "plot") if options.get(name)]
+
+
+def refuse_overwriting(read: Path | str, targets: Iterable[Path]) -> None:
+    if any(Path(read).expanduser().resolve() == target.expanduser().resolve() for target in targets):
+        raise ChengciError(f"{read} is both read and written: choose another name for the output")
+
+
 def find_sources(inputs: Input, options: Mapping[str, Any], runner: Runner, notes: Notes) -> Iterable[Source]:
     """The input, checked against the files that the command will write."""
-    targets = [Path(options[name]) for name in ("output", "plot") if options.get(name)]
+    targets = output_files(options)
     for target in targets:
         check_target(target)
+    # In a word list a str is a word, but as a lexicon it names a file.
+    lists = [item for name in MARKS for item in options.get(name, ()) if isinstance(item, os.PathLike)]
+    for file in [*lists, options.get("lexicon")]:
+        if isinstance(file, str | os.PathLike):
+            refuse_overwriting(os.fspath(file), targets)
     resolved = {target.expanduser().resolve() for target in targets}
-    for name in ("known", "exclude", "include", "lexicon"):
-        files = options.get(name) if isinstance(options.get(name), tuple) else [options.get(name)]
-        for file in files or ():
-            if isinstance(file, os.PathLike) and Path(file).resolve() in resolved:
-                raise ChengciError(f"{file} is both read and written: choose another name for the output")
 
     def checked(source: Source) -> Source:
-        if isinstance(source, File) and source.path in resolved:
-            raise ChengciError(f"{source.name} is both read and written: choose another name for the output")
+        if isinstance(source, File) and source.path in resolved:  # Listed files are resolved already.
+            refuse_overwriting(source.path, targets)
         return source
 
     sources = map(checked, list_sources(inputs, runner.store, notes))
