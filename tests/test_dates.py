@@ -7,7 +7,7 @@ from conftest import POSTS
 import chengci
 from chengci import ChengciError
 from chengci.options import TimeOptions, resolve
-from chengci.read.dates import evident_order, parse_times
+from chengci.read.tables.dates import evident_order, parse_times
 
 DAY, MORNING = datetime(2020, 1, 3), datetime(2020, 1, 3, 1, 5)
 SPELLINGS = {

@@ -9,7 +9,7 @@ import reference
 import chengci
 from chengci.judge import lattice
 from chengci.measure import trie
-from chengci.read import prose
+from chengci.read.text import prose
 
 FIGURES = ["count", "cohesion", "left_entropy", "right_entropy"]
 ALPHABETS = ["天", "天地", "天地人，", "天地𠮷〇㳠 \n。", "天地の人aB1２ 。", "一二三四五六七八九十 ，"]

@@ -17,7 +17,8 @@ from polars.testing import assert_frame_equal
 
 import chengci
 from chengci import ChengciError
-from chengci.read import chunks, containers, decoding
+from chengci.read import chunks
+from chengci.read.sources import containers, decoding
 
 LINES = [line for line in STORY.read_text("utf-8").split("\n") if line]
 TEXT = "\n".join(LINES) + "\n"

@@ -5,7 +5,7 @@ import pytest
 from conftest import STORY, run
 
 import chengci
-from chengci.read import prose
+from chengci.read.text import prose
 
 
 def test_names_come_out_whole_in_unseen_text(lexicon):

@@ -15,7 +15,7 @@ from chengci.lexicon.learning import Study
 from chengci.measure import engine
 from chengci.measure.distribution import Distribution
 from chengci.options import DiscoverOptions, resolve
-from chengci.read.sources import Input
+from chengci.read import Input
 from chengci.run.runner import start
 
 _NAMES = {"word": "word", "count": "freq", "cohesion": "doa", "freedom": "dof", "score": "score"}

@@ -23,7 +23,7 @@ from chengci.lexicon.selection import listed_words
 from chengci.options import ContrastOptions, GroupsOptions, ResultOptions, TrendsOptions, resolve
 from chengci.output import tables
 from chengci.progress import counted, log
-from chengci.read.sources import Input
+from chengci.read import Input
 from chengci.run.runner import Runner, start
 
 #: A word that bursts in one slice may be rare overall, so the count chosen from the corpus size is capped.

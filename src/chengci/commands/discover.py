@@ -25,7 +25,7 @@ from chengci.options import (
 )
 from chengci.output import tables
 from chengci.output.files import whole_file
-from chengci.read.sources import Input
+from chengci.read import Input
 from chengci.run.runner import start
 
 

@@ -15,7 +15,7 @@ from chengci.measure import occurrences
 from chengci.measure.candidates import LEFT, RIGHT
 from chengci.options import LearnOptions, resolve
 from chengci.progress import counted
-from chengci.read.sources import Input
+from chengci.read import Input
 from chengci.run.runner import start
 from chengci.segmentation.takers import takers
 

@@ -10,9 +10,7 @@ from chengci.errors import ChengciError
 from chengci.lexicon.selection import MARKS
 from chengci.options import ReadOptions, TimeOptions, pick
 from chengci.output.files import check_target
-from chengci.read.columns import Request
-from chengci.read.notes import Notes
-from chengci.read.sources import File, Input, Source, list_sources
+from chengci.read import File, Input, Notes, Request, Source, list_sources
 from chengci.run.runner import Runner
 
 

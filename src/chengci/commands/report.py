@@ -14,7 +14,7 @@ from chengci.options import ReportOptions, flag, resolve
 from chengci.output.files import whole_file
 from chengci.page import content, document
 from chengci.progress import log, report_progress
-from chengci.read.sources import Input
+from chengci.read import Input
 from chengci.run.runner import start
 
 _NAMED_FILES = 5

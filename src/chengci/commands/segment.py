@@ -15,12 +15,7 @@ from chengci.lexicon.lexicon import Lexicon
 from chengci.options import SegmentOptions, resolve
 from chengci.output.files import whole_file
 from chengci.output.tables import refuse_table_suffix
-from chengci.read.cells import is_empty
-from chengci.read.chunks import Chunk, read_chunks
-from chengci.read.notes import Notes
-from chengci.read.parallel import map_chunks
-from chengci.read.posts import on_one_line
-from chengci.read.sources import Input, Source, is_frame
+from chengci.read import Chunk, Input, Notes, Source, is_empty, is_frame, map_chunks, on_one_line, read_chunks
 from chengci.run.runner import Runner, start
 from chengci.run.store import Shared, Store, Stored
 from chengci.segmentation.segmenter import Segmenter

@@ -14,9 +14,7 @@ import polars as pl
 from chengci.errors import ChengciError
 from chengci.options import ContrastOptions
 from chengci.progress import counted, log
-from chengci.read.columns import FROM_NAME
-from chengci.read.sources import natural_order
-from chengci.read.tables import group_column
+from chengci.read import FROM_NAME, group_column, natural_order
 
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "\\n"]
 #: A number, perhaps with a multiple and a unit: 25岁, 1.2万, 10w+.

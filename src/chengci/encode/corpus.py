@@ -12,12 +12,7 @@ from chengci.encode.alphabet import Alphabet
 from chengci.encode.characters import CODE_POINTS, HAN, HIRAGANA, KATAKANA, LINE, SPACE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
-from chengci.read import posts
-from chengci.read.chunks import Chunk
-from chengci.read.columns import Request
-from chengci.read.notes import Notes
-from chengci.read.parallel import map_chunks
-from chengci.read.sources import Source
+from chengci.read import Chunk, Notes, Request, Source, map_chunks, prepare
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.run.store import Store, Stored
@@ -160,7 +155,7 @@ def _count_units(shard: Shard, first_unit: int) -> int:
 
 def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> _Block:
     notes = Notes()
-    batch = posts.prepare(chunks, request, notes)
+    batch = prepare(chunks, request, notes)
     block = encode(batch.text, mixed)
     names = [chunk.name for chunk in chunks]
     counts = np.bincount(block.ids)[block.symbols >= CODE_POINTS] if block.runs else np.zeros(0, int)

@@ -22,8 +22,7 @@ from chengci.options import DICTIONARY_FORMATS, ExportOptions, FilterOptions, fl
 from chengci.output import dictionaries, tables
 from chengci.output.files import whole_file
 from chengci.progress import counted
-from chengci.read.cells import is_empty
-from chengci.read.wordlists import read_word_table
+from chengci.read import is_empty, read_word_table
 from chengci.run.kernel import Array
 from chengci.segmentation.segmenter import Segmenter
 from chengci.segmentation.vocabulary import Vocabulary

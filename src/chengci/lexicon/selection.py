@@ -15,8 +15,7 @@ from chengci.encode.characters import HALF_WIDTH
 from chengci.errors import ChengciError
 from chengci.lexicon import novelty
 from chengci.options import FilterOptions, flag
-from chengci.read.general import in_general_dictionary
-from chengci.read.wordlists import read_words
+from chengci.read import in_general_dictionary, read_words
 from chengci.run.kernel import Array
 
 COLUMNS = ("word", "count", "cohesion", "freedom", "left_entropy", "right_entropy", "score", "uses", "confidence")

@@ -10,7 +10,7 @@ import polars as pl
 
 from chengci.errors import import_extra
 from chengci.progress import counted, log
-from chengci.read.general import general_dictionary
+from chengci.read import general_dictionary
 
 #: The sum of the frequencies in jieba's own dictionary.
 _JIEBA_TOTAL = 60_101_967

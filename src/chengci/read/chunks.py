@@ -8,12 +8,16 @@ from typing import Literal
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read import columns, dates, decoding, delimited, documents, prose, records, tables
-from chengci.read.columns import Request
-from chengci.read.containers import Opened, open_file
-from chengci.read.decoding import BLOCK_BYTES, Unreadable
+from chengci.read.formats import delimited, documents, records
 from chengci.read.notes import Notes
-from chengci.read.sources import File, Frame, Source, Text
+from chengci.read.sources import decoding
+from chengci.read.sources.containers import Opened, open_file
+from chengci.read.sources.decoding import BLOCK_BYTES, Unreadable
+from chengci.read.sources.listing import File, Frame, Source, Text
+from chengci.read.tables import columns, dates
+from chengci.read.tables import frames as tables
+from chengci.read.tables.columns import Request
+from chengci.read.text import prose
 
 #: What one worker reads at a time.
 TASK_BYTES = 2**24

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from chengci.progress import report_progress
 from chengci.read.chunks import Chunk, plan_tasks, read_chunks
-from chengci.read.columns import Request
 from chengci.read.notes import Notes
-from chengci.read.prose import BLOCK
-from chengci.read.sources import Source
+from chengci.read.sources.listing import Source
+from chengci.read.tables.columns import Request
+from chengci.read.text.prose import BLOCK
 from chengci.run.runner import Runner
 
 R = TypeVar("R")

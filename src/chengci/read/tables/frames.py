@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read import columns
-from chengci.read.cells import as_strings, strings
-from chengci.read.columns import SAMPLE_ROWS, Choice, Request
-from chengci.read.decoding import Unreadable
-from chengci.read.delimited import Rows
+from chengci.read.formats.delimited import Rows
+from chengci.read.formats.records import Record
 from chengci.read.notes import Notes
-from chengci.read.records import Record
+from chengci.read.sources.decoding import Unreadable
+from chengci.read.tables import columns
+from chengci.read.tables.cells import as_strings, strings
+from chengci.read.tables.columns import SAMPLE_ROWS, Choice, Request
 
 _ROWS_AT_ONCE = 2**15
 

@@ -8,11 +8,13 @@ from pathlib import Path
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read import decoding, delimited, records, tables
-from chengci.read.columns import plain
-from chengci.read.containers import Opened, open_file
+from chengci.read.formats import delimited, records
 from chengci.read.notes import Notes
-from chengci.read.sources import File, looks_like_file_name
+from chengci.read.sources import decoding
+from chengci.read.sources.containers import Opened, open_file
+from chengci.read.sources.listing import File, looks_like_file_name
+from chengci.read.tables import frames as tables
+from chengci.read.tables.columns import plain
 
 #: The columns that segmenting and exporting can use.
 _FIGURES = {"count": pl.Int64, "cohesion": pl.Float64, "freedom": pl.Float64, "left_entropy": pl.Float64,

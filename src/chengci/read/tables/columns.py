@@ -11,8 +11,8 @@ import polars as pl
 
 from chengci.errors import ChengciError
 from chengci.options import ReadOptions, TimeOptions
-from chengci.read.dates import looks_like_dates
-from chengci.read.decoding import Unreadable
+from chengci.read.sources.decoding import Unreadable
+from chengci.read.tables.dates import looks_like_dates
 
 SAMPLE_ROWS = 2000
 #: Groups that need no column of their own.

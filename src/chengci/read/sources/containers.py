@@ -13,8 +13,8 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from chengci.errors import ChengciError
-from chengci.read.decoding import BLOCK_BYTES, detect
-from chengci.read.sources import READABLE_SUFFIXES, File, is_hidden, natural_order
+from chengci.read.sources.decoding import BLOCK_BYTES, detect
+from chengci.read.sources.listing import READABLE_SUFFIXES, File, is_hidden, natural_order
 
 #: Text packs about 3 to 1, and the dullest tables 50 to 1.
 MOST_EXPANSION = 200

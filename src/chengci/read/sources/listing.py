@@ -14,8 +14,8 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read.cells import is_empty, strings
 from chengci.read.notes import Notes
+from chengci.read.tables.cells import is_empty, strings
 from chengci.run.store import Store
 
 #: Text, a Path, a polars or pandas frame, or an iterable of those.

@@ -1,0 +1,1 @@
+"""Paths, globs, archives and frames become named streams of bytes or text."""

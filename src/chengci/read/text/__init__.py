@@ -1,0 +1,1 @@
+"""What is done to text between reading it and learning from it."""

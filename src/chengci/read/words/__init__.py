@@ -1,0 +1,1 @@
+"""Lists of words: the user's own, and the general dictionary."""
