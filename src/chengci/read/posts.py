@@ -7,11 +7,11 @@ import polars as pl
 
 from chengci.errors import ChengciError
 from chengci.read.chunks import Chunk
-from chengci.read.notes import Notes
 from chengci.read.tables.columns import FROM_NAME, Request
 from chengci.read.tables.dates import parse_times
-from chengci.read.tables.frames import group_column
 from chengci.read.text.noise import remove_noise
+from chengci.read.notes import Notes
+from chengci.read.tables.frames import group_column
 
 #: A shorter post, such as 很好看, is what many people say and not a copy.
 SHORTEST_COPY = 8
@@ -21,8 +21,8 @@ _text = pl.col("text")
 @dataclass(frozen=True)
 class Batch:
     text: str
-    #: One row for each line: a `digest` (null if the line is never a copy), the `time` and the groups.
-    #: None when nothing needs them.
+    #: One row for each line: a `digest` (null if the line is never a copy), `is_post` (false for prose), the
+    #: `time` and the groups. None when all is prose and nothing needs them.
     labels: pl.DataFrame | None
 
 
@@ -56,7 +56,7 @@ def _posts(chunk: Chunk, request: Request, notes: Notes) -> pl.DataFrame:
     posts = posts.filter(~is_blank)
 
     can_be_copy = (_text.str.len_chars() >= SHORTEST_COPY) & (is_table if dedupe is None else dedupe)
-    labels: dict[str, pl.Expr] = {"digest": pl.when(can_be_copy).then(_text.hash())}
+    labels: dict[str, pl.Expr] = {"digest": pl.when(can_be_copy).then(_text.hash()), "is_post": pl.lit(is_table)}
     time = pl.lit(None, pl.Datetime("ms"))
     if "time" in posts.columns:
         time = pl.lit(_read_times(posts["time"], chunk, request, notes))
