@@ -11,8 +11,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.scoring import MarkedText, read_marked, read_segmented
 from chengci.encode.characters import from_points, to_points
 
+MB = 10**6
 _HAN = np.arange(0x4E00, 0x9FA6, dtype=np.uint32)
 
 
@@ -44,6 +46,16 @@ class Corpora:
                 path.write_bytes(file.read(size) + file.readline())
 
         return self.made(f"{size}-{source.name}", write)
+
+    def segmented(self, name: str) -> tuple[Path, list[list[str]]]:
+        """A corpus of `gold/`: its text without the spaces, and the words of each line."""
+        gold = read_segmented(self.data / f"gold/{name}.txt.xz")
+        return self.text(f"gold-{name}.txt", lambda: "".join("".join(words) + "\n" for words in gold)), gold
+
+    def marked(self, name: str) -> tuple[Path, list[MarkedText]]:
+        """A corpus of `terms/`: its texts, one on each line, and their marks."""
+        gold = read_marked(self.data / f"terms/{name}.jsonl.xz")
+        return self.text(f"terms-{name}.txt", lambda: "".join(f"{each.text}\n" for each in gold)), gold
 
     @property
     def xiyouji(self) -> Path:

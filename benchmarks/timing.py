@@ -41,16 +41,25 @@ def measure(*command: object, repeats: int = _REPEATS, environment: dict[str, st
     return min(costs, key=lambda cost: cost.seconds)
 
 
-def cli(*arguments: object, **how) -> Cost:
-    return measure("-m", "chengci", *arguments, **how)
+def cli(*arguments: object, repeats: int = _REPEATS, environment: dict[str, str] | None = None) -> Cost:
+    return measure("-m", "chengci", *arguments, repeats=repeats, environment=environment)
 
 
-def api(code: str, **how) -> Cost:
-    return measure("-c", f"import chengci\nfrom pathlib import Path, Path as PosixPath\n{code}", **how)
+def api(code: str, repeats: int = _REPEATS) -> Cost:
+    return measure("-c", f"import chengci\nfrom pathlib import Path, Path as PosixPath\n{code}", repeats=repeats)
 
 
 def peer(name: str, *arguments: object) -> Cost:
     return measure(Path(__file__).with_name("peers.py"), name, *arguments)
+
+
+def faster(cost: Cost, path: Path, baseline: Cost, baseline_path: Path) -> str:
+    """In bytes per second."""
+    return f"{path.stat().st_size / cost.seconds / (baseline_path.stat().st_size / baseline.seconds):.3g}×"
+
+
+def share(cost: Cost, baseline: Cost) -> str:
+    return f"{cost.seconds / baseline.seconds:.2f}"
 
 
 def heading(title: str, *columns: str) -> None:
@@ -60,4 +69,6 @@ def heading(title: str, *columns: str) -> None:
 
 
 def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    """A float is shown to three places."""
+    shown = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)

@@ -1,0 +1,41 @@
+"""Discovery beside smoothnlp."""
+
+import tempfile
+
+from benchmarks.corpora import MB, Corpora
+from benchmarks.timing import api, cli, faster, heading, peer, row
+
+METHODS = ("classic", "auto")
+
+
+def run(corpora: Corpora) -> None:
+    heading("Discovery", "Input", "Program", "Cost", "Bytes per second, over smoothnlp's")
+    tenth = corpora.head(corpora.novels, 10 * MB)
+    for peer_name, peer_input, inputs in [
+        ("西游记", corpora.xiyouji, [("西游记", corpora.xiyouji, [])]),
+        ("10 MB", tenth, [("10 MB", tenth, ["--min-count", "5"]), ("100 MB", corpora.novels, ["--min-count", "5"])]),
+    ]:
+        baseline = peer("smoothnlp", peer_input)
+        row(peer_name, "smoothnlp", baseline, "1×")
+        for name, path, options in inputs:
+            for method in METHODS:
+                cost = cli("discover", path, "--method", method, *options)
+                row(
+                    name,
+                    f"`{' '.join(['--method', method, *options])}`",
+                    cost,
+                    faster(cost, path, baseline, peer_input),
+                )
+    for method in METHODS:
+        with tempfile.TemporaryDirectory() as empty:
+            cost = cli(
+                "discover", corpora.xiyouji, "--method", method, repeats=1, environment={"NUMBA_CACHE_DIR": empty}
+            )
+        row("西游记", f"`--method {method}`, first run", cost, "")
+    row("", "`--help`", cli("--help"), "")
+    row(
+        "西游记",
+        "`CorpusGenerator.generate()`",
+        api(f"chengci.CorpusGenerator({corpora.xiyouji!r}.read_text()).generate()"),
+        "",
+    )
