@@ -11,13 +11,14 @@ METHODS = ("classic", "auto")
 def run(corpora: Corpora) -> None:
     heading("Discovery", "Input", "Program", "Cost", "Bytes per second, over smoothnlp's")
     tenth = corpora.head(corpora.novels, 10 * MB)
-    for peer_name, peer_input, inputs in [
-        ("西游记", corpora.xiyouji, [("西游记", corpora.xiyouji, [])]),
-        ("10 MB", tenth, [("10 MB", tenth, ["--min-count", "5"]), ("100 MB", corpora.novels, ["--min-count", "5"])]),
+    rare = ["--min-count", "5"]
+    for peer_name, peer_input, inputs, options in [
+        ("西游记", corpora.xiyouji, [("西游记", corpora.xiyouji)], []),
+        ("10 MB", tenth, [("10 MB", tenth), ("100 MB", corpora.novels)], rare),
     ]:
         baseline = peer("smoothnlp", peer_input)
         row(peer_name, "smoothnlp", baseline, "1×")
-        for name, path, options in inputs:
+        for name, path in inputs:
             for method in METHODS:
                 cost = cli("discover", path, "--method", method, *options)
                 row(
