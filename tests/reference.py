@@ -9,7 +9,10 @@ import regex
 
 def symbols(text, mixed):
     text = regex.sub("[Ａ-Ｚａ-ｚ０-９]", lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return regex.findall(r"(?s)[A-Za-z0-9]+|." if mixed else r"(?s).", text)
+    if not mixed:
+        return list(text)
+    typesetters_space = r"(?<=[\p{Han}\p{Hiragana}]) (?=[a-z0-9])|(?<=[a-z0-9]) (?=[\p{Han}\p{Hiragana}])"
+    return regex.findall(r"(?s)[a-z0-9]+|.", regex.sub(typesetters_space, "", text.lower()))
 
 
 def is_unit(symbol, mixed):
@@ -34,7 +37,7 @@ def measure(documents, max_length, mixed=False):
                 left[tuple(text[start:stop])].append(text[start - 1])
                 right[tuple(text[start:stop])].append(text[stop])
     count = {word: len(found) for word, found in left.items()}
-    total = sum(number for word, number in count.items() if len(word) == 1)
+    total = sum(number for word, number in count.items() if len(word) == 1 and not word[0].isascii())
 
     def cohesion(word):
         splits = (count[word[:cut]] * count[word[cut:]] for cut in range(1, len(word)))

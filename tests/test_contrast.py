@@ -171,7 +171,7 @@ def test_missing_values_and_tiny_groups_are_reported_not_ranked(posts, caplog):
         (chengci.trends, POSTS, {"every": "fortnight"}, "--every must be"),
         (chengci.trends, POSTS, {"since": "2030-01-01"}, "no post lies"),
         (chengci.trends, POSTS, {"time_column": "城市"}, "no row has a date"),
-        (chengci.trends, POSTS, {"word": "C++"}, "cannot be a word"),
+        (chengci.trends, POSTS, {"word": "好，好"}, "cannot be a word"),
         (chengci.trends, STORY, {}, "not a table"),
     ],
 )

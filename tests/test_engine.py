@@ -16,8 +16,8 @@ ALPHABETS = ["天", "天地", "天地人，", "天地𠮷〇㳠 \n。", "天地�
 
 
 def measured(documents, **options):
-    table = chengci.discover(documents, min_cohesion=-math.inf, unwrap=False, **options).table
-    return {word: figures for word, *figures in table.select("word", *FIGURES).rows()}
+    table = chengci.discover(documents, min_cohesion=-math.inf, unwrap=False, dedupe=False, **options).table
+    return {word.lower(): figures for word, *figures in table.select("word", *FIGURES).rows()}
 
 
 def assert_equal_to_reference(documents, max_length, min_count, method="classic", **options):
@@ -26,6 +26,7 @@ def assert_equal_to_reference(documents, max_length, min_count, method="classic"
     expected = {w: f for w, f in expected.items() if len(reference.symbols(w, mixed)) > 1 and f[0] >= min_count}
     options |= {"min_confidence": 0} if mixed else {}
     found = measured(documents, method=method, max_length=max_length, min_count=min_count, **options)
+    found = {word: figures for word, figures in found.items() if len(reference.symbols(word, mixed)) > 1}
     assert found.keys() == expected.keys()
     assert np.allclose([found[word] for word in expected], list(expected.values()), rtol=0, atol=1e-6)
 
@@ -59,14 +60,14 @@ def test_a_run_longer_than_one_window_can_repeat():
 
 def test_more_symbols_than_sixteen_bits_hold():
     text = "".join(f"编号{number}天地，" for number in range(70_000))
-    assert measured(text * 2, min_confidence=0)["天地"] == pytest.approx([140_000, math.log2(5), math.log2(70_000), 0])
+    assert measured(text * 2, min_confidence=0)["天地"] == pytest.approx([140_000, 2, math.log2(70_000), 0])
 
 
 def test_ids_that_occur_once_change_no_figure():
     posts = [f"编号{number}天地，号{number % 7}天" for number in range(40_000)]
     assert_equal_to_reference(posts, 3, 2, "auto")
     table = pl.DataFrame({"text": posts + ["天地玄黄宇宙洪荒"] * 3})
-    assert chengci.discover(table).origin.units == 8 * 40_000 + 8
+    assert chengci.discover(table).origin.units == 6 * 40_000 + 8
 
 
 def test_the_articles_tongue_twister():
@@ -146,7 +147,8 @@ def test_the_lattice_equals_enumerating_every_path(seed):
         assert uses[node[word], 0] / lattice.ONE == pytest.approx(expected, abs=0.02)
 
     lattice.best_path(ids, longest, lengths, prefix, weight, pair)
-    start = 0
-    for word in max(everything, key=lambda path: path[1])[0]:
-        assert lengths[start] == len(word)
-        start += len(word)
+    best, start = [], 0
+    while start < len(text):
+        best.append(text[start : (start := start + int(lengths[start]))])
+    products = {tuple(path): product for path, product in everything}
+    assert products[tuple(best)] == pytest.approx(max(products.values()))

@@ -123,8 +123,8 @@ def test_included_words_are_listed_with_true_figures(story, caplog, method):
 
 def test_the_weakest_split_may_fall_at_a_names_dot():
     text = "卡尔·马克思，" + "卡尔·丁，" * 200 + "马克思，" * 200
-    explanation = chengci.explain("卡尔·马克思", text)
-    assert explanation.figures["cohesion"] == pytest.approx(math.log2(1406 / 201**2))
+    explanation = chengci.explain("卡尔·马克思", text, dedupe=False)
+    assert explanation.figures["cohesion"] == pytest.approx(math.log2(1205 / 201**2))
 
 
 def test_mistakes_of_python_callers():

@@ -71,7 +71,7 @@ def test_a_brand_that_opens_every_title_is_found():
 
 @pytest.mark.parametrize("options", [{"method": "classic"}, {"min_confidence": 0}])
 def test_no_nan_when_every_entropy_is_zero(options):
-    table = chengci.discover("，天地玄黄" * 20 + "，", **options).table
+    table = chengci.discover("，天地玄黄" * 20 + "，", dedupe=False, **options).table
     assert table["freedom"].max() == 0
     assert all(column.is_finite().all() for column in table.drop("word"))
 

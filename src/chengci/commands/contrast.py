@@ -127,7 +127,7 @@ def _series(corpus: Corpus, runner: Runner, lexicon: Lexicon, periods: Periods, 
             counts = count_posts(corpus, runner, vocabulary, is_word, periods.slice_of_post)
         parts.append(periods.series(counts, word))
         if not parts[-1]["count"].sum():
-            log.warning("no post of these periods uses %s (letter case counts)", word)
+            log.warning("no post of these periods uses %s", word)
     return pl.concat(parts)
 
 

@@ -6,18 +6,18 @@ from typing import Any, Unpack
 import polars as pl
 
 from chengci.commands.reading import open_corpus
-from chengci.encode.characters import HALF_WIDTH
-from chengci.encode.units import word_length
+from chengci.encode.units import plain_spellings, word_length
 from chengci.lexicon.learning import Plan, compile_lexicon, study
 from chengci.lexicon.lexicon import Lexicon
 from chengci.lexicon.selection import COLUMNS
 from chengci.measure import occurrences
 from chengci.measure.candidates import LEFT, RIGHT
+from chengci.measure.spellings import commonest_spellings
 from chengci.options import LearnOptions, resolve
 from chengci.progress import counted
 from chengci.read import Input
 from chengci.run.runner import start
-from chengci.segmentation.takers import takers
+from chengci.segmentation.overlaps import overlapping_words
 
 _SHOWN, _CONTEXTS = 8, 5
 
@@ -70,17 +70,18 @@ def explain(word: str, inputs: Input, /, **given: Unpack[LearnOptions]) -> Expla
     """
     options = resolve(LearnOptions, given)
     plan = Plan.of(options)
-    word = word.strip().translate(HALF_WIDTH)
+    [word] = plain_spellings([" ".join(word.split())])
     length = word_length(word, plan.is_judged)
     with start(options) as runner:
         corpus = open_corpus(inputs, options, runner)
         measured = occurrences.measure_words(corpus, runner, [word])
         if measured.is_empty():
             return Explanation(word, False, "it does not occur in the text", {"count": 0}, [], [], [], [], [])
+        [word] = commonest_spellings(pl.Series([word]), corpus, runner)
         found = study(corpus, runner, plan)
         lexicon = compile_lexicon(found, corpus, runner, plan)
         survey = occurrences.survey(corpus, runner, [word], _CONTEXTS)
-        taken_by = takers(word, lexicon.vocabulary, corpus, runner).head(_SHOWN).rows()
+        taken_by = overlapping_words(word, lexicon.vocabulary, corpus, runner).head(_SHOWN).rows()
 
     # The pool knows most, then the table of candidates; a string too rare for both has only what was looked up.
     node = found.candidates.find([word])

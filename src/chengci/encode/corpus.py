@@ -1,15 +1,16 @@
 """A corpus as a list of encoded shards, which lie in memory or in the spill folder."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from chengci.encode.alphabet import Alphabet
-from chengci.encode.characters import CODE_POINTS, HAN, HIRAGANA, KATAKANA, LINE, SPACE
+from chengci.encode import evidence
+from chengci.encode.alphabet import FIRST_MARK, Alphabet
+from chengci.encode.characters import CODE_POINTS, HAN, KATAKANA, LINE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
 from chengci.read import Chunk, Notes, Request, Source, map_chunks, prepare
@@ -26,18 +27,18 @@ class Shard:
     #: Ids in the shard's own numbering, and the corpus's id for each of those.
     stored: Stored
     renumbering: Array
+    #: The same, with ids that keep the letter case.
+    as_written: Array
     size: int
     #: Its rows of the corpus's labels.
     rows: slice
-    #: Whether each line is a copy of an earlier one, in bits. None if none is.
-    copies: Array | None
+    #: The spans that are no evidence of words: copies, stutters, English and code.
+    skipped: Array
 
-    def load(self, with_copies: bool = False) -> Array:
-        ids: Array = self.renumbering.take(self.stored.load())
-        if self.copies is None or with_copies:
-            return ids
-        lengths = np.diff(np.flatnonzero(ids == LINE), prepend=-1)
-        return ids.compress(np.repeat(np.unpackbits(self.copies, count=len(lengths)) == 0, lengths))
+    def load(self, with_copies: bool = False, as_written: bool = False) -> Array:
+        """The ids to learn from, or `with_copies` those of the whole text. Only the latter keep every line."""
+        renumbering = self.as_written if as_written else self.renumbering
+        return evidence.without(self.stored.load(), renumbering, evidence.NO_SPANS if with_copies else self.skipped)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Stretch:
             ids[end : end + len(own)] = own
             end += len(own)
         for shard in self.before:
-            ids[0] = shard.load(with_copies=True)[-1]
+            ids[0] = shard.load()[-1]
         if ids[end - 1] != LINE:
             following = np.concatenate([shard.load()[:margin] for shard in self.after])[:margin]
             ids[end : end + len(following)] = following
@@ -70,7 +71,8 @@ class Corpus:
     shards: list[Shard]
     #: The time and groups of each line, if they were asked for, and a `digest` that copies share.
     labels: pl.DataFrame
-    #: Units, without those of copies.
+    #: N: the ideographs and kana that count as evidence. Latin runs and numbers are left out, so that the amount
+    #: of them changes no Chinese word's figures.
     unit_count: int
     names: list[str]
 
@@ -85,15 +87,16 @@ class Corpus:
 
 @dataclass(frozen=True)
 class _Block:
-    """A shard before the corpus's alphabet is known."""
+    """A shard before the corpus's alphabet and its copies are known."""
 
     stored: Stored
     symbols: Array
     #: run, count.
     runs: pl.DataFrame
-    #: Ids and units.
     size: int
     unit_count: int
+    skipped: Array
+    fingerprints: tuple[Stored, Array]
     labels: pl.DataFrame | None
     names: list[str]
     notes: Notes
@@ -110,57 +113,82 @@ def build_corpus(
         seen[block.symbols[block.symbols < CODE_POINTS]] = True
     alphabet = Alphabet(np.flatnonzero(seen), _runs_to_keep([block.runs for block in blocks], min_count), mixed)
     names = list(dict.fromkeys(name for block in blocks for name in block.names))
-
     frames = [block.labels for block in blocks if block.labels is not None]
     labels = pl.concat(frames) if frames else pl.DataFrame(schema={"digest": pl.UInt64})
-    is_copy = (~labels["digest"].is_first_distinct() & labels["digest"].is_not_null()).to_numpy()
-    notes.count(int(is_copy.sum()), "copied post", "counted once (--no-dedupe counts all)", level=logging.INFO)
-    notes.say()
-    if not np.isin(alphabet.kinds, [HAN, HIRAGANA, KATAKANA] if mixed else [HAN]).any():
-        subject = f"{names[0]} has" if len(names) == 1 else "the input has"
-        raise ChengciError(f"{subject} no Chinese text" if len(alphabet) > 2 else "the input is empty")
 
-    shards, unit_count, start = [], 0, 0
-    for block in blocks:
+    copies = evidence.find_copies([block.fingerprints for block in blocks], runner)
+    shards = [shard for shard in _shards(blocks, copies, alphabet) if shard.size]
+    all_units = sum(block.unit_count for block in blocks)
+    count_skipped = partial(_skipped_units, is_counted=_is_counted(alphabet.kinds, mixed))
+    repeated = sum(runner.map(count_skipped, [shard for shard in shards if len(shard.skipped)], "Finding copies"))
+    copied_posts = labels["digest"].count() - labels["digest"].drop_nulls().n_unique()
+    notes.count(copied_posts, "copied post", "counted once (--no-dedupe counts all)", level=logging.INFO)
+    if mixed:
+        fate = "of repeated text left out, since a copy counts once (--no-dedupe counts all)"
+        notes.count(repeated, "character", fate, level=logging.INFO)
+    notes.say()
+    if not all_units:
+        subject = f"{names[0]} has" if len(names) == 1 else "the input has"
+        raise ChengciError(f"{subject} no Chinese text" if len(alphabet) > FIRST_MARK else "the input is empty")
+    labels = labels if request.by or request.time != "no" else labels.clear()
+    return Corpus(alphabet, shards, labels, all_units - repeated, names)
+
+
+def _shards(blocks: list[_Block], copies: list[Array], alphabet: Alphabet) -> Iterator[Shard]:
+    start = 0
+    for block, copied in zip(blocks, copies, strict=True):
         rows = slice(start, start := start + (0 if block.labels is None else block.labels.height))
-        copies = np.packbits(is_copy[rows]) if is_copy[rows].any() else None
-        renumbering = alphabet.renumbering(block.symbols, block.runs["run"].to_list())
-        shard = Shard(block.stored, renumbering, block.size, rows, copies)
-        left_out = int(np.count_nonzero(renumbering[block.symbols >= CODE_POINTS] == SPACE))
-        unit_count += block.unit_count if copies is None else left_out
-        shards += [shard] if block.size else []
-    with_copies = [shard for shard in shards if shard.copies is not None]
-    count_units = partial(_count_units, first_unit=alphabet.first_unit)
-    unit_count += sum(runner.map(count_units, with_copies, "Finding copies"))
-    return Corpus(alphabet, shards, labels if request.by or request.time != "no" else labels.clear(), unit_count, names)
+        runs = block.runs["run"].to_list()
+        renumbering = alphabet.renumbering(block.symbols, runs)
+        as_written = alphabet.as_written(renumbering, block.symbols, runs)
+        yield Shard(block.stored, renumbering, as_written, block.size, rows, evidence.merged(block.skipped, copied))
 
 
 def _runs_to_keep(tables: list[pl.DataFrame], min_count: int | None) -> list[str]:
-    """Ids and the like would swell every later stage, so where runs are many, those that occur once are left out.
+    """Commonest first.
 
+    Ids and the like would swell every later stage, so where runs are many, those that occur once are left out.
     Such a run is in no candidate, and as a neighbour it is seen once, as white space is: no count or entropy changes.
     """
     runs = pl.concat([pl.DataFrame(schema=_RUN_SCHEMA), *tables])
     # Sorted hashes take a tenth of the memory of grouping the strings, and a collision only keeps one run more.
-    hashes = runs["run"].hash().to_numpy()
-    distinct, shards = np.unique(hashes, return_counts=True)
+    hashes = runs["run"].str.to_lowercase().hash().to_numpy()
+    distinct, rows = np.unique(hashes, return_counts=True)
     if len(distinct) > _MANY_RUNS and min_count != 1:
-        runs = runs.filter((pl.col("count") > 1) | pl.Series(hashes).is_in(pl.Series(distinct[shards > 1]).implode()))
-    return sorted(set(runs["run"]))
+        runs = runs.filter((pl.col("count") > 1) | pl.Series(hashes).is_in(pl.Series(distinct[rows > 1]).implode()))
+    return runs.group_by("run").sum().sort("count", "run", descending=[True, False])["run"].to_list()
 
 
-def _count_units(shard: Shard, first_unit: int) -> int:
-    return int(np.count_nonzero(shard.load() >= first_unit))
+def _is_counted(kinds: Array, mixed: bool) -> Array:
+    return (kinds >= HAN) & (kinds <= (KATAKANA if mixed else HAN))
+
+
+def _skipped_units(shard: Shard, is_counted: Array) -> int:
+    return evidence.count_within(shard.stored.load(), is_counted[shard.renumbering], shard.skipped)
 
 
 def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> _Block:
     notes = Notes()
     batch = prepare(chunks, request, notes)
     block = encode(batch.text, mixed)
-    names = [chunk.name for chunk in chunks]
+    tokens, skipped, fingerprints = block.tokens, [evidence.NO_SPANS], [evidence.NO_FINGERPRINTS]
+    if batch.labels is not None:
+        fingerprints.append(evidence.post_fingerprints(tokens, batch.labels["digest"].fill_null(0).to_numpy()))
+    if mixed and block.runs:
+        skipped.append(evidence.foreign_spans(tokens.symbols, tokens.kinds))
+    if mixed and request.options["dedupe"] is not False:
+        skipped.append(evidence.stutter_spans(block.ids, tokens))
+        fingerprints.append(evidence.passage_fingerprints(tokens.symbols, tokens.kinds))
     counts = np.bincount(block.ids)[block.symbols >= CODE_POINTS] if block.runs else np.zeros(0, int)
-    runs = pl.DataFrame({"run": block.runs, "count": counts}, schema=_RUN_SCHEMA)
     return _Block(
-        store.put(block.ids), block.symbols, runs, len(block.ids), block.unit_count,
-        batch.labels, names, notes,
-    )  # fmt: skip
+        stored=store.put(block.ids),
+        symbols=block.symbols,
+        runs=pl.DataFrame({"run": block.runs, "count": counts}, schema=_RUN_SCHEMA),
+        size=len(block.ids),
+        unit_count=int(np.count_nonzero(_is_counted(tokens.kinds, mixed))),
+        skipped=evidence.merged(*skipped),
+        fingerprints=evidence.store_fingerprints(np.concatenate(fingerprints), store),
+        labels=batch.labels,
+        names=[chunk.name for chunk in chunks],
+        notes=notes,
+    )

@@ -1,47 +1,73 @@
-"""Cut one block of text into symbols, and number them within the block.
-
-A symbol is a unit or a mark. Most are single characters; a *run* is a unit that is spelled by a string:
-Latin letters and digits, or the dot inside a foreign name.
-"""
+"""Number the symbols of one block of text. A symbol is a unit, of which words are made, or a mark."""
 
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from chengci.encode import characters
-from chengci.encode.characters import CODE_POINTS, HAN, JOINER, KATAKANA, LETTER
+from chengci.encode import characters, tokens
+from chengci.encode.characters import CODE_POINTS, HAN, JOINER, ONE_LETTER_TWO_FORMS
+from chengci.encode.tokens import Tokens
 from chengci.errors import ChengciError
 from chengci.run.kernel import Array, kernel
 
 
 @dataclass(frozen=True)
 class Encoded:
+    tokens: Tokens
     #: The text, as indices into `symbols`.
     ids: Array
     #: A code point, or CODE_POINTS plus an index into `runs`.
     symbols: Array
+    #: Runs that differ in letter case are still apart here.
     runs: list[str]
-    unit_count: int
+    is_unit: Array
 
 
 def encode(text: str, mixed: bool) -> Encoded:
-    """With `mixed`, runs of Latin letters and digits are units."""
+    """With `mixed`, as in the default method, kana and runs are units too."""
     points = characters.to_points(text)
+    found = tokens.tokenise(points, characters.plain_forms(True)) if mixed else tokens.characters_as_tokens(points)
     # NumPy gets zeroed pages lazily, and few of these are touched; a kernel would clear them all.
-    tables = np.zeros(CODE_POINTS, np.uint32), np.zeros(len(points) + 1, np.uint32)
-    ids, symbols, spans, unit_count = _number(points, characters.kinds(), characters.folded(), mixed, *tables)
-    spelled = "\n".join([text[start:stop] for start, stop in spans.tolist()])
-    runs = characters.from_points(characters.folded()[characters.to_points(spelled)])
-    return Encoded(ids.astype(id_type(len(symbols))), symbols.copy(), runs.split(), unit_count)
+    ids, firsts = _number(found.symbols, np.zeros(CODE_POINTS, np.uint32), np.zeros(2 * len(points) + 1, np.uint32))
+    symbols, kinds = found.symbols[firsts], found.kinds[firsts]
+    run_tokens = firsts[symbols < 0]
+    runs = tokens.spell_runs(points, found.starts[run_tokens], found.starts[run_tokens + 1]) if len(run_tokens) else []
+    symbols[symbols < 0] = CODE_POINTS + np.arange(len(runs))
+    is_unit = kinds >= JOINER if mixed else kinds == HAN
+    return Encoded(found, ids.astype(id_type(len(symbols))), symbols.astype(np.uint32), runs, is_unit)
+
+
+def plain_spellings(words: list[str]) -> list[str]:
+    """As a lexicon spells them, but for letter case.
+
+    >>> plain_spellings(["Ｋ 线图", "⽤户界⾯", "Spring Boot"])
+    ['K线图', '用户界面', 'Spring Boot']
+    """
+    points = characters.to_points("\n".join([*words, ""]))
+    found = tokens.tokenise(points, characters.plain_forms(True))
+    is_kept = characters.kinds()[points] != characters.INVISIBLE
+    last = found.starts[1:] - 1
+    is_kept[last[(points[last] == ord(" ")) & (found.kinds >= HAN)]] = False
+    return characters.from_points(characters.plain_forms(True)[points[is_kept]]).split("\n")[:-1]
+
+
+def keys(words: pl.Series) -> pl.Series:
+    """Plain spellings in one letter case, by which words are compared.
+
+    >>> keys(pl.Series(["B站", "µm"])).to_list()
+    ['b站', 'μm']
+    """
+    return words.str.to_lowercase().str.replace_many(ONE_LETTER_TWO_FORMS)
 
 
 def word_length(word: str, mixed: bool) -> int:
     """In units. A string with anything else in it is refused."""
     block = encode(word, mixed)
-    if not word or block.unit_count < len(block.ids):
+    if not word or not block.is_unit.all():
         allowed = "Chinese characters, kana, Latin letters and digits" if mixed else "Chinese characters"
         raise ChengciError(f"{word!r} cannot be a word: a word is made of {allowed} only")
-    return block.unit_count
+    return len(block.ids)
 
 
 def id_type(symbol_count: int) -> type[np.uint16 | np.uint32]:
@@ -49,54 +75,25 @@ def id_type(symbol_count: int) -> type[np.uint16 | np.uint32]:
 
 
 @kernel
-def _number(
-    points: Array, kinds: Array, folded: Array, mixed: bool, id_of_point: Array, slots: Array
-) -> tuple[Array, Array, Array, int]:
-    """`id_of_point` and the hash table of runs, `slots`, hold ids plus one, so that zero means unseen."""
-    size = len(points)
-    ids = np.empty(size, np.uint32)
-    symbols = np.empty(size, np.uint32)
-    spans = np.empty((size, 2), np.uint32)
-    length = symbol_count = run_count = unit_count = start = 0
-    while start < size:
-        point = points[start]
-        kind = kinds[point]
-        stop = start + 1
-        is_run = mixed and kind >= LETTER
-        if mixed and kind == JOINER and 0 < start < size - 1:
-            is_run = HAN <= kinds[points[start - 1]] <= KATAKANA and HAN <= kinds[points[stop]] <= KATAKANA
-        if not is_run:
-            if id_of_point[point] == 0:
-                symbols[symbol_count] = folded[point]
-                symbol_count += 1
-                id_of_point[point] = symbol_count
-            ids[length] = id_of_point[point] - 1
-        else:
-            digest = np.int64(point)
-            while stop < size and kinds[points[stop]] >= LETTER:
-                digest = (digest * 1000003 + points[stop]) & 0xFFFFFFFFFF
-                stop += 1
-            slot = (digest * 40503) % len(slots)
-            while slots[slot] and not _same(points, spans[symbols[slots[slot] - 1] - CODE_POINTS], start, stop):
-                slot = (slot + 1) % len(slots)
-            if slots[slot] == 0:
-                symbols[symbol_count] = CODE_POINTS + run_count
-                spans[run_count, 0], spans[run_count, 1] = start, stop
-                symbol_count += 1
-                run_count += 1
-                slots[slot] = symbol_count
-            ids[length] = slots[slot] - 1
-        length += 1
-        unit_count += is_run | (kind == HAN) | (mixed & (kind > HAN))
-        start = stop
-    return ids[:length], symbols[:symbol_count], spans[:run_count], unit_count
-
-
-@kernel
-def _same(points: Array, span: Array, start: int, stop: int) -> bool:
-    if span[1] - span[0] != stop - start:
-        return False
-    offset = 0
-    while start + offset < stop and points[span[0] + offset] == points[start + offset]:
-        offset += 1
-    return start + offset == stop
+def _number(symbols: Array, id_of_point: Array, slots: Array) -> tuple[Array, Array]:
+    """Each token's id, and each id's first token. The two tables hold ids plus one, so that zero means unseen."""
+    ids, firsts = np.empty(len(symbols), np.uint32), np.empty(len(symbols), np.int64)
+    count = 0
+    for at in range(len(symbols)):
+        symbol = symbols[at]
+        if symbol >= 0:
+            if id_of_point[symbol] == 0:
+                firsts[count] = at
+                count += 1
+                id_of_point[symbol] = count
+            ids[at] = id_of_point[symbol] - 1
+            continue
+        slot = symbol % len(slots)
+        while slots[slot] and symbols[firsts[slots[slot] - 1]] != symbol:
+            slot = (slot + 1) % len(slots)
+        if slots[slot] == 0:
+            firsts[count] = at
+            count += 1
+            slots[slot] = count
+        ids[at] = slots[slot] - 1
+    return ids, firsts[:count]

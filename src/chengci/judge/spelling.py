@@ -1,13 +1,31 @@
 """What orthography settles, whatever the networks say. They were fitted on Chinese alone."""
 
+import re
+
 import numpy as np
 
-from chengci.encode.characters import HIRAGANA, JOINER, KATAKANA
+from chengci.encode.characters import HIRAGANA, JOINER, KATAKANA, LETTER
 from chengci.measure.candidates import Candidates
 from chengci.run.kernel import Array
 
 _NEVER_FIRST = "々ーぁぃぅぇぉっゃゅょんァィゥェォッャュョン"
 _POLITE_PREFIXES = "おご"
+#: Not one letter, a key or a hash, nor a measure such as 10ml or 5g. 5G and 3D are words.
+_LATIN_WORD = re.compile(r"\D.{1,31}|\d[A-Z]")
+#: A Latin run has even odds when it is beside an ideograph this often, and in this share of its occurrences.
+_USES_IN_CHINESE, _SHARE_IN_CHINESE = 1.5, 0.15
+
+
+def latin_words(candidates: Candidates) -> tuple[Array, Array]:
+    """The Latin runs that could be words, and the odds that each is one: Chinese sentences must use it.
+
+    It is then beside an ideograph, which `of` in `Out of Memory` never is.
+    """
+    alphabet = candidates.alphabet
+    runs = np.flatnonzero((alphabet.kinds == LETTER) & (candidates.count[: len(alphabet)] > 0))
+    nodes = runs[np.array([bool(_LATIN_WORD.fullmatch(alphabet.spellings[run])) for run in runs], bool)]
+    share = candidates.shares[nodes, :, 0].max(axis=1).astype(np.float32)
+    return nodes, share * candidates.count[nodes] / _USES_IN_CHINESE * np.minimum(share / _SHARE_IN_CHINESE, 1) ** 4
 
 
 def has_dot_at_an_edge(candidates: Candidates, first: Array) -> Array:

@@ -85,6 +85,8 @@ def judge(
     # A string that the last contest hardly uses, as 哈尔 beside 哈尔滨, has lost to others after all.
     used_share = (uses + _PRIOR_USES) / (candidates.count + _PRIOR_USES).astype(np.float32)
     odds = np.exp(weighing.log_odds.clip(-40, 40)) * is_possible * np.minimum(used_share / _USUAL_SHARE, 1) ** 2
+    latin, latin_odds = spelling.latin_words(candidates)
+    odds[latin], is_eligible[latin] = latin_odds * np.minimum(used_share[latin] / _USUAL_SHARE, 1) ** 2, True
     confidence = odds / (1 + odds + _odds_of_longer(candidates, nodes, odds))
     return Verdict(confidence, uses, weight, weighing.pair, is_eligible, uses >= 0.3)
 

@@ -16,6 +16,7 @@ from chengci.lexicon.saving import Contents, Origin
 from chengci.measure import engine, occurrences
 from chengci.measure.candidates import LEFT, RIGHT, Candidates
 from chengci.measure.distribution import Distribution
+from chengci.measure.spellings import commonest_spellings
 from chengci.options import FilterOptions, MethodOptions, ReadOptions, pick
 from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
@@ -124,6 +125,7 @@ def compile_lexicon(found: Study, corpus: Corpus, runner: Runner, plan: Plan) ->
     pool = found.rows(nodes)
     if "include" in plan.lists:
         pool = _with_included(pool, plan.lists["include"], found, corpus, runner)
+    pool = pool.with_columns(commonest_spellings(pool["word"], corpus, runner))
     return Lexicon(Contents(selection.mark_lists(pool, plan.lists), options, origin=origin, **units))
 
 

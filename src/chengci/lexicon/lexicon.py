@@ -14,7 +14,7 @@ import polars as pl
 
 from chengci.charts.chart import Chart
 from chengci.charts.lexicon import lexicon_chart
-from chengci.encode.characters import to_points
+from chengci.encode.characters import fold_case, to_points
 from chengci.errors import ChengciError
 from chengci.lexicon import saving, selection
 from chengci.lexicon.saving import Contents, Origin
@@ -82,14 +82,14 @@ class Lexicon:
         return iter(self._table["word"])
 
     def __contains__(self, word: object) -> bool:
-        return word in self._rows
+        return isinstance(word, str) and fold_case(word) in self._rows
 
     def __getitem__(self, word: str) -> dict[str, Any]:
-        return self._table.row(self._rows[word], named=True)
+        return self._table.row(self._rows[fold_case(word)], named=True)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
+        return {fold_case(word): row for row, word in reversed(list(enumerate(self.words)))}
 
     def filter(self, **options: Unpack[FilterOptions]) -> "Lexicon":
         """The same figures under other thresholds, lists, order or length. Nothing is counted again."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from chengci.encode.characters import HALF_WIDTH
+from chengci.encode.units import keys, plain_spellings
 from chengci.errors import ChengciError
 from chengci.lexicon import novelty
 from chengci.options import FilterOptions, flag
@@ -57,17 +57,17 @@ def score(is_judged: bool) -> pl.Expr:
 
 
 def listed_words(lists: Iterable[str | Path]) -> pl.Series:
-    """In the spelling of the lexicon: full-width letters and digits become ASCII."""
-    return read_words(lists).str.replace_many(list(map(chr, HALF_WIDTH)), list(map(chr, HALF_WIDTH.values())))
+    """In the spelling of the lexicon, but for letter case."""
+    return pl.Series("word", plain_spellings(read_words(lists).to_list()), pl.String)
 
 
 def mark_lists(pool: pl.DataFrame, lists: dict[str, pl.Series]) -> pl.DataFrame:
-    marks = {MARKS[option]: pl.col("word").is_in(words.implode()) for option, words in lists.items()}
+    marks = {MARKS[option]: keys(pool["word"]).is_in(keys(words).implode()) for option, words in lists.items()}
     return pool.with_columns(**marks)
 
 
 def missing_from(pool: pl.DataFrame, words: pl.Series) -> pl.Series:
-    return words.filter(~words.is_in(pool["word"].implode())).unique(maintain_order=True)
+    return words.filter(~keys(words).is_in(keys(pool["word"]).implode()) & keys(words).is_first_distinct())
 
 
 def with_unmeasured(pool: pl.DataFrame, words: pl.Series) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from chengci.encode.characters import LETTER
 from chengci.encode.corpus import Corpus, Stretch
 from chengci.errors import ChengciError
 from chengci.measure import neighbours, trie, windows
@@ -46,6 +47,9 @@ def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> 
     prefix, last_unit, length, count = table.parent, table.last_unit, table.length, table.count
     total = corpus.unit_count
     suffix, cohesion = np.zeros(len(count), np.int32), np.zeros(len(count))
+    # A Latin run has no split. It gets what a word gets whose parts never occur apart.
+    runs = np.flatnonzero(corpus.alphabet.kinds == LETTER)
+    cohesion[runs] = np.log2(total / np.maximum(count[runs], 1)).clip(0)
     edges = trie.build_edges(prefix, last_unit)
 
     def link(nodes: Array) -> None:

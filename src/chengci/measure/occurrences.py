@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from chengci.encode.alphabet import FIRST_MARK
+from chengci.encode.alphabet import FIRST_MARK, Alphabet
 from chengci.encode.characters import LINE, SPACE
 from chengci.encode.corpus import Corpus, Stretch
 from chengci.measure import trie
@@ -40,16 +40,33 @@ class Survey:
         )
 
 
+@dataclass(frozen=True)
+class Finder:
+    """Finds every occurrence of some words, those that overlap too."""
+
+    edges: Array
+    prefix: Array
+    row_of_node: Array
+    first_matched: int
+
+    @classmethod
+    def of(cls, words: Sequence[str], alphabet: Alphabet) -> "Finder":
+        edges, prefix, nodes = trie.from_words(words, alphabet)
+        row_of_node = np.full(len(prefix), -1, np.int32)
+        row_of_node[nodes] = np.arange(len(words))
+        row_of_node[: alphabet.first_unit] = -1
+        return cls(edges, prefix, row_of_node, trie.least_symbol(edges, alphabet))
+
+    def places(self, ids: Array, within: range | None = None) -> tuple[Array, Array, Array]:
+        """Each occurrence's row among the words, start and length, for those that start `within` these positions."""
+        nodes, lengths = trie.longest_matches(self.edges, ids, self.first_matched)
+        within = range(len(ids)) if within is None else within
+        return _places(nodes, lengths, self.prefix, self.row_of_node, within.start, within.stop)
+
+
 def survey(corpus: Corpus, runner: Runner, words: Sequence[str], context_count: int) -> Survey:
     alphabet = corpus.alphabet
-    edges, prefix, nodes = trie.from_words(words, alphabet)
-    row_of_node = np.full(len(prefix), -1, np.int32)
-    row_of_node[nodes] = np.arange(len(words))
-    row_of_node[: alphabet.first_unit] = -1
-    scan = partial(
-        _scan, edges=edges, prefix=prefix, row_of_node=row_of_node, first_unit=alphabet.first_unit,
-        context_count=context_count,
-    )  # fmt: skip
+    scan = partial(_scan, finder=Finder.of(words, alphabet), context_count=context_count)
     stretches = [corpus.stretch([shard]) for shard in range(len(corpus.shards))]
     tallies, contexts = [], []
     for shard, (tally, places) in enumerate(runner.map(scan, stretches, "Looking up words")):
@@ -107,7 +124,7 @@ def context_of(corpus: Corpus, places: pl.DataFrame, with_copies: bool) -> tuple
     """The text before and after each of `places`, whose columns are shard, start and length."""
     parts = [pl.DataFrame(schema={"order": pl.UInt32, "before": pl.String, "after": pl.String})]
     for (shard,), rows in places.with_row_index("order").group_by("shard"):
-        ids = corpus.shards[shard].load(with_copies)
+        ids = corpus.shards[shard].load(with_copies, as_written=True)
         starts, lengths = (rows[name].cast(pl.Int64).to_numpy(writable=True) for name in ("start", "length"))
         lines = corpus.alphabet.decode_lines(_context_lines(ids, starts, lengths))
         parts.append(rows.select("order", before=lines.gather_every(2), after=lines.gather_every(2, 1)))
@@ -125,13 +142,10 @@ def _spread(places: pl.DataFrame, count: int) -> pl.DataFrame:
     return shuffled.filter(pl.int_range(pl.len()).over("row") < count)
 
 
-def _scan(
-    stretch: Stretch, edges: Array, prefix: Array, row_of_node: Array, first_unit: int, context_count: int
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _scan(stretch: Stretch, finder: Finder, context_count: int) -> tuple[pl.DataFrame, pl.DataFrame]:
     margin = 8 * MAX_LENGTH
     ids = stretch.load(margin)
-    nodes, lengths = trie.longest_matches(edges, ids, first_unit)
-    rows, starts, sizes = _places(nodes, lengths, prefix, row_of_node, len(ids) - margin)
+    rows, starts, sizes = finder.places(ids, range(1, len(ids) - margin))
     sides = [
         pl.DataFrame({"row": rows, "id": np.maximum(ids[beside], FIRST_MARK - 1).astype(np.uint32)})
         .group_by("row", "id")
@@ -146,13 +160,15 @@ def _scan(
 
 
 @kernel
-def _places(nodes: Array, lengths: Array, prefix: Array, row_of_node: Array, stop: int) -> tuple[Array, Array, Array]:
+def _places(
+    nodes: Array, lengths: Array, prefix: Array, row_of_node: Array, first: int, stop: int
+) -> tuple[Array, Array, Array]:
     room = 0
-    for start in range(1, stop):
+    for start in range(first, stop):
         room += lengths[start]
     rows, starts, sizes = np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room, np.uint8)
     found = 0
-    for start in range(1, stop):
+    for start in range(first, stop):
         node = nodes[start]
         for length in range(lengths[start], 0, -1):
             if row_of_node[node] >= 0:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chengci.encode.alphabet import Alphabet
+from chengci.encode.characters import GAP
 from chengci.run.kernel import Array, Int, kernel, prefetch
 
 _MATCH_BLOCK = 2048
@@ -28,6 +29,12 @@ def from_words(words: Sequence[str], alphabet: Alphabet) -> WordTrie:
     edges, prefix = _empty_edges(inner), np.zeros(len(alphabet) + inner, np.int32)
     nodes = np.zeros(len(words), np.int32)
     return WordTrie(edges, prefix[: _add_lines(edges, prefix, ids, len(alphabet), nodes)], nodes)
+
+
+def least_symbol(edges: Array, alphabet: Alphabet) -> int:
+    """For `longest_matches`: the gap's id if some word holds a gap or a mark, and otherwise the first unit's."""
+    used = edges[edges[:, 2] > 0, :2]
+    return GAP if ((used >= GAP) & (used < alphabet.first_unit)).any() else alphabet.first_unit
 
 
 def _empty_edges(capacity: int) -> Array:

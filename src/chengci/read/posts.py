@@ -7,11 +7,11 @@ import polars as pl
 
 from chengci.errors import ChengciError
 from chengci.read.chunks import Chunk
+from chengci.read.notes import Notes
 from chengci.read.tables.columns import FROM_NAME, Request
 from chengci.read.tables.dates import parse_times
-from chengci.read.text.noise import remove_noise
-from chengci.read.notes import Notes
 from chengci.read.tables.frames import group_column
+from chengci.read.text.noise import remove_noise
 
 #: A shorter post, such as 很好看, is what many people say and not a copy.
 SHORTEST_COPY = 8

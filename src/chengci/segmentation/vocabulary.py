@@ -12,10 +12,15 @@ from chengci.measure import trie
 from chengci.run.kernel import Array
 
 _ALWAYS_WINS = 1e15
+_RAREST_UNITS = 200
 UNIT_SCHEMA = {
-    "word": pl.String, "count": pl.Int64, "uses": pl.Int64,
-    "weight": pl.Float32, "opening": pl.Float32, "closing": pl.Float32,
-}  # fmt: skip
+    "word": pl.String,
+    "count": pl.Int64,
+    "uses": pl.Int64,
+    "weight": pl.Float32,
+    "opening": pl.Float32,
+    "closing": pl.Float32,
+}
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,12 @@ class Lattice:
     #: The row of the vocabulary's words that each node spells, or -1.
     row_of_node: Array
     first_unit: int
+    #: The least id that a word may hold: a gap or a mark only if some word has one, as `iPhone 15` does.
+    first_matched: int
 
     def best_words(self, ids: Array) -> tuple[Array, Array]:
         """The node and length of the word that would start at each position."""
-        nodes, lengths = trie.longest_matches(self.edges, ids, self.first_unit)
+        nodes, lengths = trie.longest_matches(self.edges, ids, self.first_matched)
         lattice.best_path(ids, nodes, lengths, self.prefix, self.weight, self.pair)
         return nodes, lengths
 
@@ -54,29 +61,34 @@ class Vocabulary:
         insisted = pl.DataFrame({"word": [word], "weight": [_ALWAYS_WINS]}, schema=self.words.schema)
         return Vocabulary(pl.concat([self.words.filter(pl.col("word") != word), insisted]), self.units)
 
+    def spellings(self) -> list[str]:
+        return [*self.units["word"].to_list(), *self.words["word"].to_list()]
+
     def over(self, alphabet: Alphabet) -> Lattice:
-        units = self.units["word"].to_list()
-        edges, prefix, nodes = trie.from_words(units + self.words["word"].to_list(), alphabet)
-        unit_nodes, word_nodes = nodes[: len(units)], nodes[len(units) :]
-        weight, pair = np.zeros(len(prefix), np.float32), np.zeros((len(alphabet), 2), np.float32)
-        weight[: len(alphabet)], pair[:] = self._unseen_unit()
-        is_single = unit_nodes < len(alphabet)
-        weight[unit_nodes[is_single]] = self.units["weight"].to_numpy()[is_single]
-        pair[unit_nodes[is_single]] = self.units.select("opening", "closing").to_numpy()[is_single]
-        pair[alphabet.kinds != HAN] = 0
+        """It computes nothing in polars, whose threads a forked child lacks."""
+        edges, prefix, nodes = trie.from_words(self.spellings(), alphabet)
+        unit_nodes, word_nodes = nodes[: self.units.height], nodes[self.units.height :]
+        unit_weights = np.stack([self.units[name].to_numpy() for name in ("weight", "opening", "closing")], axis=1)
         word_weights = self.words["weight"].to_numpy()
+        by_symbol = np.tile(self._unseen_unit(unit_weights, word_weights), (len(alphabet), 1)).astype(np.float32)
+        is_single = unit_nodes < len(alphabet)
+        by_symbol[unit_nodes[is_single]] = unit_weights[is_single]
+        weight = np.zeros(len(prefix), np.float32)
+        weight[: len(alphabet)] = by_symbol[:, 0]
+        pair = by_symbol[:, 1:] * (alphabet.kinds == HAN)[:, None]
         weight[word_nodes[word_weights > 0]] = word_weights[word_weights > 0]
         weight[: alphabet.first_unit] = 1
         row_of_node = np.full(len(prefix), -1, np.int32)
         row_of_node[word_nodes] = np.arange(len(word_nodes))
         row_of_node[: alphabet.first_unit] = -1
-        return Lattice(edges, prefix, weight, pair, row_of_node, alphabet.first_unit)
+        return Lattice(
+            edges, prefix, weight, pair, row_of_node, alphabet.first_unit, trie.least_symbol(edges, alphabet)
+        )
 
-    def _unseen_unit(self) -> tuple[float, tuple[float, float]]:
+    def _unseen_unit(self, unit_weights: Array, word_weights: Array) -> Array:
         """An unseen unit behaves like the rarest ones. With none to go by, it yields to every word."""
-        rare = self.units.filter(pl.col("opening") > 0).sort("count", "word").head(200)
-        if rare.is_empty():
-            lightest = self.words.select(pl.col("weight").filter(pl.col("weight") > 0).min()).item() or 1
-            return lightest**0.5 / 2, (0, 0)
-        weight, opening, closing = rare.select(pl.col("weight", "opening", "closing").median()).row(0)
-        return weight, (opening, closing)
+        ideographs = np.flatnonzero(unit_weights[:, 1] > 0)
+        rarest = ideographs[np.argsort(self.units["count"].to_numpy()[ideographs], kind="stable")[:_RAREST_UNITS]]
+        if len(rarest):
+            return np.asarray(np.median(unit_weights[rarest], axis=0))
+        return np.array([word_weights[word_weights > 0].min(initial=1) ** 0.5 / 2, 0, 0])

@@ -1,4 +1,4 @@
-"""Which words take a string's occurrences."""
+"""Which words overlap a string where the segmenter does not use it."""
 
 import numpy as np
 import polars as pl
@@ -29,17 +29,17 @@ def _overlapping(lengths: Array, is_inside: Array, is_start: Array, size: int, i
     return lines[:end]
 
 
-def takers(word: str, vocabulary: Vocabulary, corpus: Corpus, runner: Runner) -> pl.DataFrame:
+def overlapping_words(word: str, vocabulary: Vocabulary, corpus: Corpus, runner: Runner) -> pl.DataFrame:
     """The words that the best path uses where `word` occurs but is not used: word, count; commonest first."""
     alphabet = corpus.alphabet
     target = alphabet.encode_lines([word])[:-1]
     shared = runner.share(vocabulary.over(alphabet))
     tasks = [(shard, shared, target) for shard in corpus.shards]
-    counts = [alphabet.decode_lines(lines).value_counts() for lines in runner.map(_takers, tasks, "Segmenting")]
+    counts = [alphabet.decode_lines(lines).value_counts() for lines in runner.map(_overlapping_in, tasks, "Segmenting")]
     return pl.concat(counts).group_by("word").agg(pl.col("count").sum()).sort("count", "word", descending=[True, False])
 
 
-def _takers(task: tuple[Shard, Shared[Lattice], Array]) -> Array:
+def _overlapping_in(task: tuple[Shard, Shared[Lattice], Array]) -> Array:
     shard, shared, target = task
     ids = shard.load()
     starts = np.arange(max(0, len(ids) - len(target) + 1))

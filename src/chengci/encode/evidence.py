@@ -1,0 +1,206 @@
+"""Which parts of a text are no evidence of words: foreign passages, stutters and copies.
+
+Each is a *span*, a row of start and stop in a block's tokens. Learning skips them; quoting and counting posts do not.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chengci.encode.characters import HAN, JOINER, KATAKANA, LETTER, LINE, NUMERALS, SPACE, to_points
+from chengci.encode.tokens import Tokens
+from chengci.run.kernel import Array, Int, kernel
+from chengci.run.runner import Runner
+from chengci.run.store import Store, Stored
+
+NO_SPANS = np.zeros((0, 2), np.int32)
+NO_FINGERPRINTS = np.zeros((0, 2), np.int64)
+#: More Latin runs than this, with no Chinese between them, are English or code.
+_MOST_RUNS = 4
+#: A string of up to this many tokens that comes three times running is a stutter.
+_LONGEST_STUTTER = 32
+#: A passage this long does not recur by chance. A sentence of half a line may, so it counts twice before it is a copy.
+_PASSAGE, _SENTENCE = 32, 8
+#: A fingerprint is a row of these. The digest's lowest bit says that a second occurrence is no copy yet.
+_DIGEST, _SPAN = range(2)
+_BUCKETS = 256
+_FINGERPRINTS_AT_ONCE = 2**19
+_IS_NUMERAL = np.zeros(2**16, bool)
+_IS_NUMERAL[to_points(NUMERALS)] = True
+
+
+@kernel
+def foreign_spans(symbols: Array, kinds: Array) -> Array:
+    """Lines without Chinese, and the English or code inside other lines."""
+    spans, found = np.empty((len(symbols) // 2 + 2, 2), np.int32), 0
+    start = runs = 0
+    starts_line = True
+    for at in range(len(symbols)):
+        kind = kinds[at]
+        runs += kind >= LETTER
+        is_chinese = JOINER <= kind <= KATAKANA
+        if is_chinese or kind == LINE or (not starts_line and _is_chinese_mark(symbols[at])):
+            if runs > _MOST_RUNS or (runs and starts_line and kind == LINE):
+                spans[found, 0], spans[found, 1] = start, at
+                found += 1
+            start, runs, starts_line = at + 1, 0, kind == LINE
+    return spans[:found].copy()
+
+
+@kernel
+def _is_chinese_mark(symbol: Int) -> bool:
+    return bool(0x3001 <= symbol <= 0x3011 or 0xFF01 <= symbol <= 0xFF1F)
+
+
+def stutter_spans(block_ids: Array, tokens: Tokens) -> Array:
+    """All but the first copy in 鲸骨岛，鲸骨岛，鲸骨岛, and all but two characters of 哈哈哈哈."""
+    return _stutters(block_ids, tokens.symbols, _IS_NUMERAL)
+
+
+@kernel
+def _stutters(ids: Array, symbols: Array, is_numeral: Array) -> Array:
+    spans, found = np.empty((len(ids) // 3 + 1, 2), np.int32), 0
+    last_seen = np.full(len(ids), -_LONGEST_STUTTER - 1, np.int32)
+    line_start = at = 0
+    while at < len(ids):
+        id = ids[np.uint64(at)]
+        period = at - last_seen[id]
+        last_seen[id] = at
+        start, stop = at - period, at + 1
+        if symbols[np.uint64(at)] == ord("\n"):
+            line_start = stop
+        elif (period <= _LONGEST_STUTTER) & (start >= line_start) & (stop < len(ids)):
+            while stop < len(ids) and ids[stop] == ids[stop - period]:
+                stop += 1
+            while stop > at + 1 and start > line_start and ids[start - 1] == ids[start - 1 + period]:
+                start -= 1
+            is_number = period == 1 and 0 <= symbols[at] < len(is_numeral) and is_numeral[symbols[at]]
+            if stop - start >= 3 * period - (period > 2) and not is_number:
+                spans[found, 0], spans[found, 1] = start + max(period, 2), stop
+                found += 1
+                line_start = stop
+            else:
+                stop = at + 1
+        at = stop
+    return spans[:found].copy()
+
+
+def post_fingerprints(tokens: Tokens, digests: Array) -> Array:
+    """One for each line whose digest is not 0."""
+    stops = np.flatnonzero(tokens.kinds == LINE) + 1
+    starts = np.concatenate([[0], stops[:-1]])
+    return np.stack([digests.view(np.int64) & ~1, starts << 32 | stops], axis=1).compress(digests != 0, axis=0)
+
+
+@kernel
+def passage_fingerprints(symbols: Array, kinds: Array) -> Array:
+    """One for each sentence, and one for the passage of several that each short sentence starts."""
+    room = len(symbols) // 2 + 1
+    digests, sizes, spans = np.empty(room, np.int64), np.empty(room, np.int32), np.empty((room, 2), np.int64)
+    sentences = start = size = digest = 0
+    for at in range(len(symbols)):
+        symbol, kind = symbols[at], kinds[at]
+        if kind > SPACE:
+            digest = (digest ^ symbol) * 0x2545F4914F6CDD1D + 0x9E3779B1
+            size += HAN <= kind <= KATAKANA
+        if kind < HAN and (kind == LINE or symbol == 0x3002 or symbol == 0xFF01 or symbol == 0xFF1F):  # 。！？
+            if size:
+                digests[sentences], sizes[sentences] = digest ^ (digest >> 29), size
+                spans[sentences, 0], spans[sentences, 1] = start, at + 1
+                sentences += 1
+            start, size, digest = at + 1, 0, 0
+    rows, found = np.empty((2 * sentences, 2), np.int64), 0
+    for first in range(sentences):
+        if _SENTENCE <= sizes[first] < _PASSAGE:
+            rows[found, _DIGEST], rows[found, _SPAN] = digests[first] | 1, spans[first, 0] << 32 | spans[first, 1]
+            found += 1
+        digest = size = 0
+        for last in range(first, min(sentences, first + _PASSAGE)):
+            digest = (digest ^ digests[last]) * 0x2545F4914F6CDD1D
+            digest ^= (digest >> 32) & 0xFFFFFFFF
+            # Many people who say 好看 one after another make no passage.
+            size += sizes[last] * (last == first or digests[last] != digests[last - 1])
+            if size >= _PASSAGE:
+                rows[found, _DIGEST], rows[found, _SPAN] = digest & ~1, spans[first, 0] << 32 | spans[last, 1]
+                found += 1
+                break
+    return rows[:found]
+
+
+def store_fingerprints(rows: Array, store: Store) -> tuple[Stored, Array]:
+    """In buckets by digest, with where each bucket starts, so that the corpus can be searched a part at a time."""
+    bucket = (rows[:, _DIGEST] >> 56).astype(np.uint8)
+    starts = np.concatenate([[0], np.cumsum(np.bincount(bucket, minlength=_BUCKETS))])
+    return store.put(rows.take(np.argsort(bucket, kind="stable"), axis=0)), starts
+
+
+def find_copies(fingerprints: Sequence[tuple[Stored, Array]], runner: Runner) -> list[Array]:
+    """For each block, the spans that repeat earlier text."""
+
+    def search(buckets: Sequence[int]) -> tuple[Array, Array]:
+        parts = [stored.rows(starts[buckets[0]], starts[buckets[-1] + 1]) for stored, starts in fingerprints]
+        rows = np.concatenate(parts)
+        copies = np.flatnonzero(_are_copies(rows))
+        return np.searchsorted(np.cumsum(list(map(len, parts))), copies, "right").astype(np.int32), rows[copies, _SPAN]
+
+    total = sum(int(starts[-1]) for _, starts in fingerprints)
+    if not total:
+        return [NO_SPANS] * len(fingerprints)
+    searches = runner.split(range(_BUCKETS), 1, at_least=total // _FINGERPRINTS_AT_ONCE)
+    blocks, packed = map(np.concatenate, zip(*runner.map_here(search, searches, "Finding copies"), strict=True))
+    ends = np.cumsum(np.bincount(blocks, minlength=len(fingerprints)))
+    parts = np.split(packed[np.argsort(blocks)], ends[:-1])
+    return [merged(np.stack([part >> 32, part & 0xFFFFFFFF], axis=1)) for part in parts]
+
+
+@kernel
+def _are_copies(rows: Array) -> Array:
+    mask = 15
+    while mask < 2 * len(rows):
+        mask = 2 * mask + 1
+    digests, seen = np.empty(mask + 1, np.int64), np.zeros(mask + 1, np.uint8)
+    is_copy = np.empty(len(rows), np.bool_)
+    for row in range(len(rows)):
+        digest = rows[row, _DIGEST]
+        slot = (digest >> 1) & mask
+        while seen[slot] and digests[slot] != digest:
+            slot = (slot + 1) & mask
+        is_copy[row] = seen[slot] > (digest & 1)
+        digests[slot], seen[slot] = digest, min(seen[slot] + 1, 2)
+    return is_copy
+
+
+def merged(*spans: Array) -> Array:
+    """The same tokens in as few spans as can be, in order."""
+    rows = np.concatenate(spans)
+    if not len(rows):
+        return NO_SPANS
+    rows = rows[np.argsort(rows[:, 0])]
+    reach = np.maximum.accumulate(rows[:, 1])
+    is_first = np.concatenate([[True], rows[1:, 0] > reach[:-1]])
+    return np.stack([rows[is_first, 0], reach[np.roll(is_first, -1)]], axis=1).astype(np.int32)
+
+
+@kernel
+def without(ids: Array, renumbering: Array, spans: Array) -> Array:
+    """The ids, renumbered, with one boundary in the place of each span."""
+    kept, end, start = np.empty(len(ids), renumbering.dtype), 0, 0
+    for span in range(len(spans) + 1):
+        stop = spans[span, 0] if span < len(spans) else len(ids)
+        for at in range(stop - start):
+            kept[np.uint64(end + at)] = renumbering[ids[np.uint64(start + at)]]
+        end += stop - start
+        if span < len(spans):
+            start = spans[span, 1]
+            kept[end] = min(renumbering[ids[start - 1]], SPACE)
+            end += 1
+    return kept[:end]
+
+
+@kernel
+def count_within(ids: Array, is_counted: Array, spans: Array) -> int:
+    count = 0
+    for span in range(len(spans)):
+        for at in range(spans[span, 0], spans[span, 1]):
+            count += is_counted[ids[at]]
+    return count

@@ -1,0 +1,41 @@
+"""Words are counted whatever their letter case. This finds the case in which each is most often written."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from chengci.encode.alphabet import Alphabet
+from chengci.encode.characters import LINE
+from chengci.encode.corpus import Corpus, Shard
+from chengci.measure.occurrences import Finder
+from chengci.run.kernel import Array
+from chengci.run.runner import Runner
+from chengci.run.store import Shared
+
+
+def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.Series:
+    """B站 stays B站 even where a lone b is commoner than B. A word that the text lacks is left as it is."""
+    if not corpus.alphabet.variants:
+        return words
+    rows = words.str.contains(r"\p{Cased}").arg_true()
+    shared = runner.share((Finder.of(words.gather(rows).to_list(), corpus.alphabet), corpus.alphabet))
+    counts = pl.concat(runner.map(partial(_count_spellings, shared=shared), corpus.shards, "Spelling"))
+    totals = counts.group_by("row", "word").sum()
+    best = totals.sort("count", "word", descending=[True, False]).unique("row", keep="first").sort("row")
+    return words.clone().scatter(rows.gather(best["row"]), best["word"])
+
+
+def _count_spellings(shard: Shard, shared: Shared[tuple[Finder, Alphabet]]) -> pl.DataFrame:
+    finder, alphabet = shared.get()
+    rows, starts, sizes = finder.places(shard.load())
+    lines = _lines(shard.load(as_written=True), starts, sizes.astype(np.int64))
+    return pl.DataFrame({"row": rows, "word": alphabet.decode_lines(lines)}).group_by("row", "word").len("count")
+
+
+def _lines(ids: Array, starts: Array, sizes: Array) -> Array:
+    ends = np.cumsum(sizes + 1)
+    offsets = np.arange(ends[-1] if len(ends) else 0) - np.repeat(ends - sizes - 1, sizes + 1)
+    lines: Array = ids.take(np.repeat(starts, sizes + 1) + offsets, mode="clip").astype(np.uint32)
+    lines[ends - 1] = LINE
+    return lines
