@@ -162,13 +162,13 @@ def test_missing_values_and_tiny_groups_are_reported_not_ranked(posts, caplog):
 @pytest.mark.parametrize(
     ("command", "source", "options", "cause"),
     [
-        (chengci.groups, POSTS, {}, "needs --by"),
+        (chengci.groups, POSTS, {}, "needs `by`"),
         (chengci.groups, POSTS, {"by": "性别"}, "no column '性别'.*城市"),
         (chengci.groups, POSTS, {"by": "file"}, "only one group"),
         (chengci.groups, POSTS, {"by": "城市:decade"}, "no row has a year"),
         (chengci.groups, POSTS, {"by": "城市", "compare": ("雾隐港", "北京")}, "no group '北京'"),
         (chengci.trends, POSTS, {"every": "month"}, "shorter --every"),
-        (chengci.trends, POSTS, {"every": "fortnight"}, "--every must be"),
+        (chengci.trends, POSTS, {"every": "fortnight"}, "`every` must be"),
         (chengci.trends, POSTS, {"since": "2030-01-01"}, "no post lies"),
         (chengci.trends, POSTS, {"time_column": "城市"}, "no row has a date"),
         (chengci.trends, POSTS, {"word": "好，好"}, "cannot be a word"),

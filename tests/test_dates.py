@@ -6,7 +6,7 @@ from conftest import POSTS
 
 import chengci
 from chengci import ChengciError
-from chengci.options import TimeOptions, resolve
+from chengci.options import TimeOptions
 from chengci.read.tables.dates import evident_order, parse_times
 
 DAY, MORNING = datetime(2020, 1, 3), datetime(2020, 1, 3, 1, 5)
@@ -30,7 +30,7 @@ SPELLINGS = {
 
 def parsed(*values, **options):
     column = pl.Series(values, dtype=pl.String)
-    return parse_times(column, resolve(TimeOptions, {"date_order": evident_order(column)} | options), "a.csv").to_list()
+    return parse_times(column, TimeOptions.of({"date_order": evident_order(column)} | options), "a.csv").to_list()
 
 
 @pytest.mark.parametrize(("spelling", "moment"), [(each, moment) for moment, all in SPELLINGS.items() for each in all])

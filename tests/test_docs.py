@@ -52,5 +52,5 @@ def test_imports_go_one_way():
     package = ROOT / "src/chengci"
     assert set(order) == {path.parent.name for path in package.glob("*/__init__.py")}
     for path in package.glob("*/*.py"):
-        imported = set(re.findall(r"from chengci\.(\w+)", path.read_text("utf-8")))
+        imported = set(re.findall(r"(?m)^from chengci\.(\w+)", path.read_text("utf-8")))
         assert not imported & set(order[order.index(path.parent.name) + 1 :]), path

@@ -60,7 +60,7 @@ def test_doubtful_words_stay_out_unless_the_user_vouches_for_them(story, caplog)
     lexicon = chengci.discover(story, min_confidence=0.1)
     doubtful = lexicon.filter(new=True, sort="confidence").words[-1]
     assert doubtful not in lexicon.export("jieba").split()
-    assert "under --min-confidence 0.8" in caplog.text
+    assert "under min_confidence=0.8" in caplog.text
     assert doubtful in lexicon.export("jieba", min_confidence=0).split()
     assert doubtful in lexicon.filter(include=[doubtful]).export("pkuseg").split()
 

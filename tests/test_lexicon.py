@@ -64,7 +64,7 @@ def test_a_newer_or_damaged_file_is_refused(tmp_path, lexicon):
         Lexicon.load(path)
 
 
-@pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx", "jsonl", "parquet"])
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "xlsx", "json", "jsonl", "parquet"])
 def test_every_table_format_reads_back(tmp_path, suffix):
     lexicon = chengci.discover(STORY, output=tmp_path / f"words.{suffix}")
     assert_frame_equal(Lexicon.load(tmp_path / f"words.{suffix}").table, lexicon.table, abs_tol=1e-6)
@@ -118,7 +118,7 @@ def test_included_words_are_listed_with_true_figures(story, caplog, method):
         figures = [lexicon[word][name] for name in ("count", "cohesion", "left_entropy", "right_entropy")]
         assert figures == pytest.approx(expected[word], abs=1e-6)
     assert "孙悟空" not in lexicon
-    assert "1 word of --include not in the text" in caplog.text
+    assert "1 word of `include` not in the text" in caplog.text
 
 
 def test_the_weakest_split_may_fall_at_a_names_dot():

@@ -112,7 +112,7 @@ def test_explain(story):
 
     fragment = chengci.explain("潮钟", story)
     assert not fragment.is_listed
-    assert "--min-confidence" in fragment.reason
+    assert "min_confidence" in fragment.reason
     assert fragment.left_neighbours == [("听", story.count("潮钟"))]
     assert fragment.taken_by[0][0] == "听潮钟"
     assert "听潮钟" in str(fragment)

@@ -2,17 +2,17 @@
 
 import argparse
 import random
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from chengci.commands.reading import open_corpus
 from chengci.judge import network, verdict
 from chengci.judge.features import CountFeatures
 from chengci.measure import engine
-from chengci.options import DiscoverOptions, resolve
-from chengci.run.runner import start
+from chengci.options.lexicon import LearnOptions
+from chengci.pipeline.job import start_job
 from training import teacher
 from training.fitting import Lesson, fit
 from training.labels import label
@@ -30,12 +30,11 @@ def main() -> None:
     arguments = parser.parse_args()
     choices, rng = random.Random(arguments.seed), np.random.default_rng(arguments.seed)
 
-    options = resolve(DiscoverOptions, {"unwrap": False, "workers": 1})
-    with start(options) as runner:
-        studies = []
+    with start_job("", LearnOptions(unwrap=False, workers=1)) as job:
+        runner, studies = job.runner, []
         for text in training_texts(arguments.data, choices):
             tokens = plant(teacher.segment(text), choices)
-            corpus = open_corpus("".join(token.text for token in tokens), options, runner)
+            corpus = replace(job, inputs="".join(token.text for token in tokens)).read()
             candidates = engine.measure(corpus, runner, 8, engine.default_min_count(corpus.unit_count))
             ids = np.concatenate([shard.load() for shard in corpus.shards])
             labels = label(candidates, ids, [*tokens, teacher.Token("\n", True)])

@@ -3,32 +3,49 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from chengci.commands.article import CorpusGenerator
-    from chengci.commands.contrast import groups, plot, trends
-    from chengci.commands.discover import discover, export
-    from chengci.commands.explain import explain
-    from chengci.commands.report import report
-    from chengci.commands.segment import segment
-    from chengci.errors import ChengciError
-    from chengci.lexicon.lexicon import Lexicon
+from chengci.commands.discover import discover
+from chengci.commands.explain import explain
+from chengci.commands.export import export
+from chengci.commands.groups import groups
+from chengci.commands.report import report
+from chengci.commands.segment import segment
+from chengci.commands.trends import trends
+from chengci.errors import ChengciError
 
+__version__ = "0.2.0"
 __all__ = [
-    "ChengciError", "CorpusGenerator", "Lexicon", "discover", "explain", "export", "groups", "plot", "report",
-    "segment", "trends",
-]  # fmt: skip
-# Imported on first use, so that `chengci --help` loads neither Numba nor polars.
-_MODULES = {
-    "ChengciError": "errors", "CorpusGenerator": "commands.article", "Lexicon": "lexicon.lexicon",
-    "export": "commands.discover", **dict.fromkeys(["groups", "plot", "trends"], "commands.contrast"),
-}  # fmt: skip
+    "ChengciError",
+    "CorpusGenerator",
+    "Lexicon",
+    "discover",
+    "explain",
+    "export",
+    "groups",
+    "plot",
+    "report",
+    "segment",
+    "to_pandas",
+    "trends",
+]
 
+if TYPE_CHECKING:
+    from chengci.lexicon.lexicon import Lexicon
+    from chengci.output.tables import to_pandas
+    from chengci.pipeline.article import CorpusGenerator
+    from chengci.pipeline.results import plot
+else:
+    # These load Numba and polars, which `chengci --help` must not wait for.
+    _ON_FIRST_USE = {
+        "CorpusGenerator": "pipeline.article",
+        "Lexicon": "lexicon.lexicon",
+        "plot": "pipeline.results",
+        "to_pandas": "output.tables",
+    }
 
-def __getattr__(name: str) -> object:
-    if name not in __all__:
-        raise AttributeError(f"module 'chengci' has no attribute {name!r}")
-    return getattr(import_module(f"chengci.{_MODULES.get(name, f'commands.{name}')}"), name)
+    def __getattr__(name):
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'chengci' has no attribute {name!r}")
+        return getattr(import_module(f"chengci.{_ON_FIRST_USE[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -10,8 +10,8 @@ from types import FrameType
 import click
 
 from chengci.cli.commands import cli
-from chengci.cli.terminal import printable
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, in_shell, spelled
+from chengci.progress import printable
 
 
 def main() -> None:
@@ -25,6 +25,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    in_shell.set(True)
     status = _run()
     gc.freeze()
     sys.exit(status)
@@ -45,7 +46,7 @@ def _run() -> int:
     except ChengciError as error:
         return _fail(str(error))
     except MemoryError:
-        return _fail("out of memory: set a lower --memory, or a higher --min-count")
+        return _fail(f"out of memory: set a lower {spelled('memory')}, or a higher {spelled('min_count')}")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except OSError as error:

@@ -1,1 +1,1 @@
-"""The command line. Heavy modules are imported inside the commands, so that `--help` is instant."""
+"""The command line, derived from the public functions."""

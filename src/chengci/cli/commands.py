@@ -1,27 +1,88 @@
-"""The commands: each passes its flags to the function of the same name, and shows what comes back."""
+"""Each public function as a shell command: its parameters are the arguments, and its options the flags."""
 
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import chengci
-from chengci import options
 from chengci.cli import terminal
-from chengci.cli.flags import Command, flags_of
+from chengci.commands.command import COMMANDS, Command
+from chengci.errors import as_flag
+from chengci.options.declaration import SECTIONS, Option, declared
+from chengci.output.files import STANDARD_STREAM
 
-if TYPE_CHECKING:
-    import polars as pl
-
-_inputs = click.argument("inputs", nargs=-1, metavar="INPUT...", type=click.Path(path_type=Path, readable=False))
+_PATH = click.Path(path_type=Path, readable=False)
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(package_name="chengci")
+class _ShellCommand(click.Command):
+    def __init__(self, name: str, command: Command) -> None:
+        self._function, self._arguments, self._options = command.function, command.arguments, declared(command.options)
+        quiet = click.Option(["-q", "--quiet"], is_flag=True, help="Say only what went wrong.")
+        params = [*map(_argument, command.arguments), quiet, *(_flag(*item) for item in self._options.items())]
+        summary = (command.function.__doc__ or "").partition("\n\n")[0]
+        examples = "".join(f"\n  chengci {name} {example}" for example in command.examples)
+        super().__init__(name, params=params, callback=self._run, help=f"{summary}\n\n\b{examples}")
+
+    def _run(self, quiet: bool, **flags: Any) -> None:
+        if flags.get("inputs") == ():
+            if sys.stdin.isatty():
+                raise click.UsageError("name at least one input file or folder")
+            flags["inputs"] = (STANDARD_STREAM,)
+        if "output" in flags:
+            flags["output"] = flags["output"] or self._options["output"].default or STANDARD_STREAM
+        if flags.get("memory"):  # polars' allocator would keep freed pages, which is a little faster.
+            os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
+        arguments = [flags.pop(name) for name in self._arguments]
+        with terminal.reporting(quiet):
+            result = self._function(*arguments, **{name: value for name, value in flags.items() if value != ()})
+        if "output" not in flags:
+            print(result)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def section(flag: click.Parameter) -> str:
+            return self._options[flag.name].owner.section if flag.name in self._options else SECTIONS[0]
+
+        flags = [each for each in self.get_params(ctx) if isinstance(each, click.Option)]
+        for title in SECTIONS:
+            if records := [
+                record for each in flags if section(each) == title and (record := each.get_help_record(ctx))
+            ]:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
+
+def _argument(name: str) -> click.Argument:
+    """Every argument but a word is a file. A name in the plural takes any number of them."""
+    if name.endswith("s"):
+        metavar = f"{name[:-1].upper()}..."
+        return click.Argument([name], nargs=-1, required=name != "inputs", metavar=metavar, type=_PATH)
+    return click.Argument([name], type=str if name == "word" else _PATH)
+
+
+def _flag(name: str, option: Option) -> click.Option:
+    """Values stay text here: the options check them, for Python callers too."""
+    kind = option.kind
+    if not kind.arity:
+        names = as_flag(name) if option.default is False else f"{as_flag(name)}/{as_flag(name, False)}"
+        return click.Option([names], is_flag=True, default=None, help=option.help)
+    return click.Option(
+        ["-o", as_flag(name)] if name == "output" else [as_flag(name)],
+        metavar=kind.placeholder,
+        multiple=kind.repeats,
+        nargs=kind.arity,
+        type=_PATH if kind.file else str,
+        help=option.help + (f" Default: {option.default}." if option.default else ""),
+    )
+
+
+@click.group(
+    commands=[_ShellCommand(*item) for item in COMMANDS.items()],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(chengci.__version__)
 def cli() -> None:
     """Build a Chinese lexicon from raw text, and put it to work.
 
@@ -32,155 +93,3 @@ def cli() -> None:
     Start with:
       chengci discover novel.txt --new
     """
-
-
-@contextmanager
-def _running(flags: dict[str, Any], shows_progress: bool = True) -> Iterator[None]:
-    with terminal.reporting(flags.pop("quiet"), shows_progress):
-        if flags.get("output") == "-":
-            flags["output"] = None
-        if flags.get("memory"):  # polars' allocator would keep freed pages, which is a little faster.
-            os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")
-        terminal.announce_compiling()
-        yield
-
-
-def _or_standard_input(inputs: tuple[Path, ...]) -> list[Path]:
-    if not inputs and sys.stdin.isatty():
-        raise click.UsageError("name at least one input file or folder")
-    return list(inputs) or [Path("-")]
-
-
-def _show_rows(table: "pl.DataFrame", flags: dict[str, Any], shows_all: bool) -> None:
-    from chengci.output.tables import write_table
-
-    if flags["output"]:
-        return
-    if sys.stdout.isatty():
-        terminal.show(table, shows_all)
-    else:
-        write_table(table, sys.stdout.buffer, "tsv")
-
-
-@cli.command(cls=Command)
-@_inputs
-@flags_of(options.DiscoverOptions)
-def discover(inputs: tuple[Path, ...], **flags: Any) -> None:
-    """List the words of a corpus, best first.
-
-    \b
-      chengci discover novel.txt --new            only what a dictionary lacks
-      chengci discover posts/ -o words.xlsx       every word, for a spreadsheet
-      chengci discover a.csv -o lexicon.parquet   a saved lexicon, for segment and export
-    """
-    format = (flags["format"] or "").lower()
-    if format in ("xlsx", "parquet") and not flags["output"] and sys.stdout.isatty():
-        raise click.UsageError(f"--format {format} is not text: add -o FILE")
-    with _running(flags):
-        lexicon = chengci.discover(_or_standard_input(inputs), **flags)
-    if flags["output"]:
-        return
-    if format in options.DICTIONARY_FORMATS:
-        with terminal.reporting(quiet=True):
-            sys.stdout.buffer.write(lexicon.export(format, min_confidence=flags["min_confidence"]).encode())
-    elif format or not sys.stdout.isatty():
-        lexicon.write(sys.stdout.buffer, format or "tsv")
-    else:
-        terminal.show(lexicon.table, shows_all=bool(flags["top"]))
-
-
-@cli.command(cls=Command)
-@click.argument("word")
-@_inputs
-@flags_of(options.LearnOptions)
-def explain(word: str, inputs: tuple[Path, ...], **flags: Any) -> None:
-    """Show why WORD is listed or not: its figures, neighbours, rivals and contexts.
-
-    \b
-      chengci explain 天大圣 xiyouji.txt
-    """
-    with _running(flags):
-        explanation = chengci.explain(word, _or_standard_input(inputs), **flags)
-    print(explanation)
-
-
-@cli.command(cls=Command)
-@_inputs
-@flags_of(options.SegmentOptions)
-def segment(inputs: tuple[Path, ...], **flags: Any) -> None:
-    """Cut text into words: one line out for each line in, words joined by a space.
-
-    \b
-      chengci segment novel.txt                            learn from the text itself
-      chengci segment new.txt --lexicon lexicon.parquet    use a saved lexicon
-    """
-    with _running(flags, shows_progress=bool(flags["output"]) or not sys.stdout.isatty()):
-        from chengci.commands.segment import spaced_lines
-
-        if flags["output"]:
-            chengci.segment(_or_standard_input(inputs), **flags)
-        else:
-            checked = options.resolve(options.SegmentOptions, flags)
-            with closing(spaced_lines(_or_standard_input(inputs), checked)) as blocks:
-                sys.stdout.buffer.writelines(blocks)
-
-
-@cli.command(cls=Command)
-@click.argument("lexicon")
-@flags_of(options.ExportOptions)
-def export(lexicon: str, **flags: Any) -> None:
-    """Turn any LEXICON file that chengci wrote, edited or not, into another tool's dictionary.
-
-    \b
-      chengci export words.xlsx --format jieba -o user.dict
-    """
-    with _running(flags, shows_progress=False):
-        text = chengci.export(lexicon, **flags)
-    if not flags["output"]:
-        sys.stdout.buffer.write(text.encode())
-
-
-@cli.command(cls=Command)
-@_inputs
-@flags_of(options.TrendsOptions)
-def trends(inputs: tuple[Path, ...], **flags: Any) -> None:
-    """Find the words that are hot in each period of timestamped posts.
-
-    \b
-      chengci trends posts.csv --every day --top 10
-      chengci trends posts.csv --word 冰墩墩 --plot curve.png
-    """
-    with _running(flags):
-        table = chengci.trends(_or_standard_input(inputs), **flags)
-    _show_rows(table, flags, shows_all=bool(flags["top"] or flags["word"]))
-
-
-@cli.command(cls=Command)
-@_inputs
-@flags_of(options.GroupsOptions)
-def groups(inputs: tuple[Path, ...], **flags: Any) -> None:
-    """Find the words that mark each group of posts.
-
-    \b
-      chengci groups reviews.csv --by city --top 10
-      chengci groups posts.csv --by age:18,30,45 --by gender
-      chengci groups a.txt b.txt --by file
-    """
-    with _running(flags):
-        table = chengci.groups(_or_standard_input(inputs), **flags)
-    _show_rows(table, flags, shows_all=bool(flags["top"]))
-
-
-@cli.command(cls=Command)
-@_inputs
-@flags_of(options.ReportOptions)
-def report(inputs: tuple[Path, ...], **flags: Any) -> None:
-    """Write one offline page in which to see, check and choose the words.
-
-    \b
-      chengci report novel.txt -o report.html
-      chengci report posts.csv --by city --lang en -o report.html
-    """
-    with _running(flags):
-        page = chengci.report(_or_standard_input(inputs), **flags)
-    print(f"chengci: wrote {page}", file=sys.stderr)

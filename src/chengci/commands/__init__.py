@@ -1,1 +1,1 @@
-"""One function for each command. The command line and Python users call the same ones."""
+"""The public functions, one to a module. Each imports its stages when it is called, so that `--help` is instant."""

@@ -1,89 +1,64 @@
 """`segment`: cut files or texts into words."""
 
-from collections.abc import Generator, Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, ParamSpec, Protocol, overload
 
-import numpy as np
-
-from chengci.commands.discover import given_lexicon
-from chengci.commands.reading import find_sources, request_for
-from chengci.encode.corpus import build_corpus
-from chengci.lexicon.learning import Plan, learn
-from chengci.lexicon.lexicon import Lexicon
-from chengci.options import SegmentOptions, resolve
+from chengci.commands.command import command
+from chengci.options.declaration import option
+from chengci.options.kinds import OUTPUT_FILE, Input
+from chengci.options.lexicon import LexiconOptions
+from chengci.options.output import OutputFile
 from chengci.output.files import whole_file
-from chengci.output.tables import refuse_table_suffix
-from chengci.read import Chunk, Input, Notes, Source, is_empty, is_frame, map_chunks, on_one_line, read_chunks
-from chengci.run.runner import Runner, start
-from chengci.run.store import Shared, Store, Stored
-from chengci.segmentation.segmenter import Segmenter
+from chengci.output.formats import check_suffix
+
+P = ParamSpec("P")
 
 
-def segment(inputs: Input, /, **given: Unpack[SegmentOptions]) -> list[Any] | None:
-    """Cut text into words, with `lexicon` or else with one learned from the text itself.
+class CutOptions(LexiconOptions):
+    """Every option but `output`, which changes the type of the result."""
+
+
+class SegmentOptions(CutOptions):
+    output: OutputFile = option(OUTPUT_FILE, "Write the lines to this file, with words joined by spaces.")
+
+
+class _Segment(Protocol[P]):
+    @overload
+    def __call__(self, inputs: Input, /, output: Path | str, *_: P.args, **options: P.kwargs) -> None: ...
+    @overload
+    def __call__(self, inputs: str, /, output: None = None, *_: P.args, **options: P.kwargs) -> list[str]: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, inputs: Input, /, output: None = None, *_: P.args, **options: P.kwargs) -> list[list[str]]: ...
+
+
+def _with_overloads(options: Callable[P, object]) -> Callable[[Any], _Segment[P]]:
+    return lambda function: function
+
+
+@_with_overloads(CutOptions)
+@command(
+    SegmentOptions,
+    "novel.txt                            learn from the text itself",
+    "new.txt --lexicon lexicon.parquet    use a saved lexicon",
+)
+def segment(inputs: Input, options: SegmentOptions) -> list[str] | list[list[str]] | None:
+    """Cut text into words, with a given lexicon or with one learned from the text itself.
 
     A `str` gives a list of words, and a list of `str` a list of those; files and frames give a list for
-    each line or row. With `output`, the lines are streamed to that file instead, words joined by spaces.
+    each line or row. With `output`, nothing is returned: one line is written for each line read.
     """
-    options = resolve(SegmentOptions, given)
-    if options["output"]:
-        refuse_table_suffix(Path(options["output"]), "segment writes plain text")
-        with whole_file(Path(options["output"])) as file:
-            file.writelines(spaced_lines(inputs, options))
-        return None
-    inputs = list(inputs) if isinstance(inputs, Iterator) else inputs
-    with start(options) as runner:
-        lexicon, sources, notes = _prepare(inputs, options, runner)
-        if _is_text(inputs):
-            return lexicon.segment(inputs)
-        text = "".join(map(_lines, read_chunks(sources, request_for(options).verbatim, notes)))
-    _say(notes, options)
-    return lexicon.segment(text.split("\n")[:-1])
+    from chengci.pipeline import segmenting
+    from chengci.pipeline.job import start_job
 
-
-def spaced_lines(inputs: Input, options: SegmentOptions) -> Generator[bytes]:
-    """The segmented input as UTF-8, a block at a time."""
-    with start(options) as runner:
-        lexicon, sources, notes = _prepare(inputs, options, runner)
-        cut = partial(_cut, segmenter=runner.share(lexicon.segmenter), outbox=runner.outbox)
-        last = b"\n"
-        for stored in map_chunks(cut, sources, request_for(options).verbatim, runner, notes, "Segmenting"):
-            block = stored.take().tobytes()
-            # A very long line comes in blocks, which end where words end.
-            yield block if last.isspace() or block[:1].isspace() else b" " + block
-            last = block[-1:]
-    _say(notes, options)
-
-
-def _is_text(inputs: Input) -> bool:
-    if isinstance(inputs, str) or is_frame(inputs) or not isinstance(inputs, Iterable):
-        return isinstance(inputs, str)
-    return all(isinstance(each, str) or is_empty(each) for each in inputs)
-
-
-def _prepare(inputs: Input, options: SegmentOptions, runner: Runner) -> tuple[Lexicon, list[Source], Notes]:
-    notes, lexicon, plan = Notes(), given_lexicon(options), Plan.of(options)
-    sources = list(find_sources(inputs, options, runner, notes))
-    if lexicon is None:
-        corpus = build_corpus(sources, request_for(options), plan.is_judged, runner, notes, options["min_count"])
-        lexicon = learn(corpus, runner, plan)
-    return lexicon, sources, notes
-
-
-def _say(notes: Notes, options: SegmentOptions) -> None:
-    """Learning has read the same input and said it all."""
-    if options["lexicon"] is not None:
-        notes.say()
-
-
-def _lines(chunk: Chunk) -> str:
-    if isinstance(chunk.content, str):
-        return chunk.content
-    return str(on_one_line(chunk.content["text"]).str.join("\n").item()) + "\n"
-
-
-def _cut(chunks: list[Chunk], segmenter: Shared[Segmenter], outbox: Store) -> Stored:
-    spaced = np.frombuffer(segmenter.get().spaced("".join(map(_lines, chunks))), np.uint8)
-    return outbox.put(spaced)
+    if options.output:
+        check_suffix(options.output, "plain text")
+    elif isinstance(inputs, Iterator):
+        inputs = list(inputs)
+    with start_job(inputs, options) as job:
+        if not options.output:
+            return segmenting.word_lists(job)
+        with closing(segmenting.spaced_lines(job)) as blocks, whole_file(options.output) as file:
+            file.writelines(blocks)
+    return None

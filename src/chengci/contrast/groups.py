@@ -13,7 +13,7 @@ from chengci.contrast.slices import Grouping, group_of_posts, is_within
 from chengci.contrast.statistic import Comparison, discoveries, rises
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError
-from chengci.options import ContrastOptions
+from chengci.options.contrast import ContrastOptions
 from chengci.progress import counted, log
 
 #: A smaller group is not ranked, though its posts count among the rest.

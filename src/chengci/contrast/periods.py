@@ -12,7 +12,7 @@ from chengci.contrast.slices import Grouping, default_period, group_of_posts, is
 from chengci.contrast.statistic import Comparison, discoveries, rises
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError
-from chengci.options import PeriodOptions
+from chengci.options.periods import PeriodOptions
 from chengci.progress import counted, log
 from chengci.run.kernel import Array
 

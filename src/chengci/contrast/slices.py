@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.options import ContrastOptions
+from chengci.options.contrast import ContrastOptions
 from chengci.progress import counted, log
 from chengci.read import FROM_NAME, group_column, natural_order
 

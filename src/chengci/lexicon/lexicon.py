@@ -8,19 +8,22 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
-from typing import IO, Any, Unpack
+from typing import IO, Any
 
 import polars as pl
 
 from chengci.charts.chart import Chart
 from chengci.charts.lexicon import lexicon_chart
 from chengci.encode.characters import fold_case, to_points
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.lexicon import saving, selection
 from chengci.lexicon.saving import Contents, Origin
-from chengci.options import DICTIONARY_FORMATS, ExportOptions, FilterOptions, flag, pick, resolve
+from chengci.options.dictionaries import DictionaryOptions
+from chengci.options.keywords import keywords_of
+from chengci.options.thresholds import FilterOptions
 from chengci.output import dictionaries, tables
-from chengci.output.files import whole_file
+from chengci.output.files import STANDARD_STREAM, refuse_overwriting, whole_file
+from chengci.output.formats import check_suffix, table_format
 from chengci.progress import counted
 from chengci.read import is_empty, read_word_table
 from chengci.run.kernel import Array
@@ -43,15 +46,14 @@ class Lexicon:
 
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
-        self._filters = pick(FilterOptions, contents.options)
 
     @cached_property
     def selection(self) -> selection.Selection:
-        return selection.select(self._contents.pool, self._contents.units, self._filters)
+        return selection.select(self._contents.pool, self._contents.units, FilterOptions.among(self.options))
 
     @cached_property
     def _order(self) -> Array:
-        return selection.rank(self.selection, self._filters)
+        return selection.rank(self.selection)
 
     @cached_property
     def _table(self) -> pl.DataFrame:
@@ -91,29 +93,44 @@ class Lexicon:
     def _rows(self) -> dict[str, int]:
         return {fold_case(word): row for row, word in reversed(list(enumerate(self.words)))}
 
-    def filter(self, **options: Unpack[FilterOptions]) -> "Lexicon":
+    def to_pandas(self) -> Any:
+        """The listed words as a pandas frame."""
+        return tables.to_pandas(self._table)
+
+    def guarding(self, files: Iterable[Path]) -> "Lexicon":
+        """The same lexicon, which refuses to be written over any of `files`."""
+        guarded = (*self._contents.guarded, *(file.expanduser().absolute() for file in files))
+        return Lexicon(replace(self._contents, guarded=guarded))
+
+    def _target(self, path: Path | str) -> Path:
+        refuse_overwriting(self._contents.guarded, [Path(path)])
+        return Path(path)
+
+    @keywords_of(FilterOptions)
+    def filter(self, **options: Any) -> "Lexicon":
         """The same figures under other thresholds, lists, order or length. Nothing is counted again."""
-        checked: Mapping[str, Any] = resolve(FilterOptions, options)
-        changes = {name: checked[name] for name in options}
+        checked = FilterOptions.of(options)
+        changes = {name: getattr(checked, name) for name in options}
         for name, floor in self.origin.floors.items():
             if changes.get(name) is not None and changes[name] < floor:
-                raise ChengciError(f"this lexicon holds nothing under {flag(name)} {floor:g}: run discover again")
+                raise ChengciError(f"this lexicon holds nothing under {spelled(name, floor)}: run discover again")
         stale = [column for option, column in selection.MARKS.items() if option in changes]
-        lists = selection.read_lists(changes)
+        lists = selection.read_lists(checked)
         pool = self._contents.pool.drop(stale, strict=False)
         if "include" in lists:
             pool = selection.with_unmeasured(pool, lists["include"])
         pool = selection.mark_lists(pool, lists)
-        return Lexicon(replace(self._contents, pool=pool, options=self._contents.options | changes))
+        contents = replace(self._contents, pool=pool, options=self._contents.options | changes)
+        return Lexicon(contents).guarding(checked.files("read"))
 
     def save(self, path: Path | str) -> None:
         """Write the format of the suffix. Parquet, the default, also keeps the options and the segmenter."""
-        format = tables.format_of(Path(path), default="parquet") if Path(path).suffix else "parquet"
-        with whole_file(Path(path)) as file:
+        format = table_format(Path(path), default="parquet")
+        with whole_file(self._target(path)) as file:
             self.write(file, format)
 
     def write(self, file: IO[bytes], format: str) -> None:
-        """Write tsv, csv, xlsx, jsonl or parquet to a file that is open for bytes."""
+        """Write tsv, csv, xlsx, json, jsonl or parquet to a file that is open for bytes."""
         if format == "parquet":
             saving.write(self._contents, self._table, self._order, file)
         elif format == "xlsx":
@@ -131,13 +148,13 @@ class Lexicon:
 
     def export(self, format: str, output: Path | str | None = None, min_confidence: float | None = None) -> str:
         """The dictionary that another tool loads. It is also written to `output`, if that is given."""
-        options = resolve(ExportOptions, {"format": format, "output": output, "min_confidence": min_confidence})
-        if options["format"] is None:
-            raise ChengciError(f"export needs --format, one of {', '.join(DICTIONARY_FORMATS)}")
-        name = dictionaries.name_of(output)
-        text = dictionaries.render(self._table, options["format"], name, options["min_confidence"])
-        if output is not None:
-            with whole_file(Path(output)) as file:
+        options = DictionaryOptions.of({"format": format, "output": output, "min_confidence": min_confidence})
+        if options.output:
+            check_suffix(options.output, options.format)
+        name = dictionaries.name_of(None if options.output == STANDARD_STREAM else options.output)
+        text = dictionaries.render(self._table, options.format, name, options.min_confidence)
+        if options.output:
+            with whole_file(self._target(options.output)) as file:
                 file.write(text.encode())
         return text
 
@@ -173,7 +190,7 @@ class Lexicon:
 
     def plot(self, output: Path | str | None = None) -> Chart:
         """The leading words, beside the scatter matrix of all candidates."""
-        return lexicon_chart(self._table, self.origin.distribution).saved_to(output)
+        return lexicon_chart(self._table, self.origin.distribution).saved_to(output and self._target(output))
 
     def __repr__(self) -> str:
         leading = " ".join(self._table["word"].head(_SHOWN_ROWS))
@@ -187,3 +204,14 @@ class Lexicon:
         rows = "".join(row("td", values) for values in self._table.head(_SHOWN_ROWS).iter_rows())
         caption = f"<caption>Lexicon of {counted(len(self), 'word')}</caption>"
         return f"<table>{caption}<thead>{row('th', self._table.columns)}</thead><tbody>{rows}</tbody></table>"
+
+
+def as_lexicon(lexicon: object) -> Lexicon:
+    """From a `Lexicon`, its table, or any file that `Lexicon.load` reads."""
+    if isinstance(lexicon, str | os.PathLike):
+        return Lexicon.load(Path(lexicon))
+    if isinstance(lexicon, pl.DataFrame) and "word" in lexicon.columns:
+        return Lexicon(Contents(lexicon.drop_nulls("word").unique("word", keep="first", maintain_order=True), {}))
+    if not isinstance(lexicon, Lexicon):
+        raise ChengciError(f"a lexicon must be a Lexicon, its table or a file, not {type(lexicon).__name__}")
+    return lexicon

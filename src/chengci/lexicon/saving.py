@@ -37,6 +37,8 @@ class Contents:
     options: dict[str, Any]
     units: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=UNIT_SCHEMA))
     origin: Origin = field(default_factory=Origin)
+    #: The files it was learned from, which it refuses to write over. They are never saved.
+    guarded: tuple[Path, ...] = ()
 
 
 def write(contents: Contents, table: pl.DataFrame, rows: Array, file: IO[bytes]) -> None:

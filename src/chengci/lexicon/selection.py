@@ -3,18 +3,17 @@
 The *pool* holds every word that a lexicon could list or that its segmenter needs.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from chengci.encode.units import keys, plain_spellings
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.lexicon import novelty
-from chengci.options import FilterOptions, flag
+from chengci.options.thresholds import FilterOptions, ListOptions
 from chengci.read import in_general_dictionary, read_words
 from chengci.run.kernel import Array
 
@@ -30,6 +29,11 @@ class Selection:
     pool: pl.DataFrame
     #: Whether a row passes, by the option that would remove it.
     tests: dict[str, pl.Expr]
+    options: FilterOptions
+
+    def spelled(self, option: str) -> str:
+        """One of `tests` as the caller would write it."""
+        return spelled(option, getattr(self.options, option) if option in THRESHOLDS else None)
 
     @property
     def is_listed(self) -> pl.Expr:
@@ -77,20 +81,19 @@ def with_unmeasured(pool: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     return pl.concat([pool, rows], how="diagonal")
 
 
-def read_lists(options: Any) -> dict[str, pl.Series]:
-    return {option: listed_words(options[option]) for option in MARKS if options.get(option)}
+def read_lists(options: ListOptions) -> dict[str, pl.Series]:
+    return {option: listed_words(lists) for option in MARKS if (lists := getattr(options, option))}
 
 
 def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> Selection:
     tests = {}
-    thresholds: Mapping[str, Any] = options
     for name in THRESHOLDS:
-        if (least := thresholds[name]) is not None:
-            tests[f"{flag(name)} {least:g}"] = pl.col(_column(pool, name.removeprefix("min_"), flag(name))) >= least
-    if options["new"] or MARKS["known"] in pool.columns:
-        general = in_general_dictionary(pool["word"]) if options["new"] else False
+        if (least := getattr(options, name)) is not None:
+            tests[name] = pl.col(_column(pool, name.removeprefix("min_"), name)) >= least
+    if options.new or MARKS["known"] in pool.columns:
+        general = in_general_dictionary(pool["word"]) if options.new else False
         pool = pool.with_columns(is_known=mark(pool, "known") | general)
-        tests["--new" if options["new"] else "--known"] = ~pl.col("is_known")
+        tests["new" if options.new else "known"] = ~pl.col("is_known")
         if not units.is_empty():
             pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
             pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
@@ -99,19 +102,19 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> S
         pool = pool.with_columns(confidence=pl.when(is_included).then(1.0).otherwise("confidence"))
         pool = pool.with_columns(score=pl.when(is_included).then(score(is_judged=True)).otherwise("score"))
     if MARKS["exclude"] in pool.columns:
-        tests["--exclude"] = ~mark(pool, "exclude")
-    return Selection(pool, tests)
+        tests["exclude"] = ~mark(pool, "exclude")
+    return Selection(pool, tests, options)
 
 
-def rank(selection: Selection, options: FilterOptions) -> Array:
+def rank(selection: Selection) -> Array:
     """The pool's listed rows, best first."""
-    pool = selection.pool
+    pool, options = selection.pool, selection.options
     rows = np.flatnonzero(pool.with_columns(is_listed=selection.is_listed)["is_listed"].fill_null(False).to_numpy())
     # A plain list of words has no score, and keeps its order.
-    if options["sort"] != "score" or "score" in pool.columns:
-        key = pool[_column(pool, options["sort"], "--sort")].cast(pl.Float64).fill_null(-np.inf).to_numpy()
+    if options.sort != "score" or "score" in pool.columns:
+        key = pool[_column(pool, options.sort, "sort")].cast(pl.Float64).fill_null(-np.inf).to_numpy()
         rows = _descending(rows, key, pool["word"])
-    return rows[: options["top"]]
+    return rows[: options.top]
 
 
 def _descending(rows: Array, key: Array, words: pl.Series) -> Array:
@@ -126,7 +129,7 @@ def _descending(rows: Array, key: Array, words: pl.Series) -> Array:
 
 def _column(pool: pl.DataFrame, name: str, option: str) -> str:
     if name not in pool.columns:
-        raise ChengciError(f"{option} needs {name}, which this lexicon does not have")
+        raise ChengciError(f"{spelled(option)} needs {name}, which this lexicon does not have")
     return name
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from chengci.errors import import_extra
+from chengci.errors import import_extra, spelled
 from chengci.progress import counted, log
 from chengci.read import general_dictionary
 
@@ -39,7 +39,7 @@ def render(table: pl.DataFrame, format: str, name: str, min_confidence: float | 
     is_sure = pl.col("confidence") >= least
     if format == "jieba" and min_confidence is None:  # A doubtful word that jieba has already does no harm.
         is_sure |= pl.Series(map(general_dictionary().has_word, entries["word"]), dtype=pl.Boolean)
-    entries = _keep(entries, is_sure, f"under --min-confidence {least:g}")
+    entries = _keep(entries, is_sure, f"under {spelled('min_confidence', least)}")
     return _rime(entries, name) if format == "rime" else _RENDERERS[format](entries)
 
 
@@ -78,7 +78,7 @@ def _plain(entries: pl.DataFrame) -> str:
 
 
 def _rime(entries: pl.DataFrame, name: str) -> str:
-    pypinyin = import_extra("pypinyin", "rime", "--format rime")
+    pypinyin = import_extra("pypinyin", "rime", spelled("format", "rime"))
     codes = [pypinyin.lazy_pinyin(word, errors=lambda rest: ["?"] * len(rest)) for word in entries["word"]]
     entries = entries.with_columns(code=pl.Series([" ".join(code) for code in codes], dtype=pl.String))
     entries = _keep(entries, pl.col("code").str.contains("^[a-z ]+$"), "without pinyin")
@@ -94,5 +94,10 @@ def _hugging_face(entries: pl.DataFrame) -> str:
 
 
 _RENDERERS: dict[str, Callable[[pl.DataFrame], str]] = {
-    "jieba": _jieba, "ik": _ik, "hanlp": _hanlp, "pkuseg": _plain, "ltp": _plain, "hf": _hugging_face,
-}  # fmt: skip
+    "jieba": _jieba,
+    "ik": _ik,
+    "hanlp": _hanlp,
+    "pkuseg": _plain,
+    "ltp": _plain,
+    "hf": _hugging_face,
+}

@@ -1,38 +1,35 @@
-"""A result table as TSV, CSV, XLSX, JSON Lines or Parquet."""
+"""A result table as TSV, CSV, XLSX, JSON, JSON Lines or Parquet."""
 
+import importlib
 import io
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import polars as pl
 
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.output.files import whole_file
+from chengci.output.formats import table_format
 
-_SUFFIXES = {
-    ".tsv": "tsv", ".tab": "tsv", ".txt": "tsv", "": "tsv", ".csv": "csv", ".xlsx": "xlsx",
-    ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".chengci": "parquet",
-}  # fmt: skip
 _EXCEL_ROWS = 2**20 - 1
 _DECIMALS = 6
 ROWS_AT_ONCE = 2**16
 
 
-def format_of(path: Path, default: str | None = None) -> str:
-    format = _SUFFIXES.get(path.suffix.lower(), default)
-    if format is None:
-        raise ChengciError(f"cannot tell a format from {path.name}: use .tsv, .csv, .xlsx, .jsonl or .parquet")
-    return format
-
-
-def refuse_table_suffix(path: Path, reason: str) -> None:
-    if _SUFFIXES.get(path.suffix.lower(), "tsv") != "tsv":
-        raise ChengciError(f"{reason}, not {path.suffix}: choose another name than {path.name}")
+def to_pandas(table: pl.DataFrame) -> Any:
+    """A result table as a pandas frame. Unlike polars' own method, it does not need pyarrow."""
+    try:
+        pandas = importlib.import_module("pandas")
+    except ImportError as error:
+        raise ChengciError("a pandas frame needs pandas: pip install pandas") from error
+    return pandas.DataFrame(
+        {each.name: each.to_list() if each.dtype.is_nested() else each.to_numpy() for each in table}
+    )
 
 
 def save_table(table: pl.DataFrame, path: Path) -> None:
-    format = format_of(path)
+    format = table_format(path)
     with whole_file(path) as file:
         write_table(table, file, format)
 
@@ -54,7 +51,9 @@ def write_text(parts: Iterable[pl.DataFrame], file: IO[bytes], format: str) -> N
         buffer, is_first = io.BytesIO(), position == 0
         # Chances run down to 1e-300, so they are not rounded.
         rows = rows.with_columns((pl.selectors.float() - pl.selectors.ends_with("_value")).round(_DECIMALS))
-        if format == "jsonl":
+        if format == "json":
+            buffer.write((b"[" if is_first else b",") + rows.write_json().encode()[1:-1])
+        elif format == "jsonl":
             rows.write_ndjson(buffer)
         elif format == "csv":  # Without a byte order mark, Excel reads the local code page.
             rows = rows.with_columns(_inert(pl.col(name)) for name, kind in rows.schema.items() if kind == pl.String)
@@ -62,6 +61,8 @@ def write_text(parts: Iterable[pl.DataFrame], file: IO[bytes], format: str) -> N
         else:
             rows.write_csv(buffer, include_header=is_first, separator="\t")
         file.write(buffer.getbuffer())
+    if format == "json":
+        file.write(b"]\n")
 
 
 def _inert(text: pl.Expr) -> pl.Expr:
@@ -74,7 +75,7 @@ def _write_workbook(table: pl.DataFrame, file: IO[bytes]) -> None:
     import xlsxwriter
 
     if table.height > _EXCEL_ROWS:
-        raise ChengciError(f"{table.height:,} rows are more than a worksheet holds: use --top, or write CSV")
+        raise ChengciError(f"{table.height:,} rows are more than a worksheet holds: use {spelled('top')}, or write CSV")
     with xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 1)

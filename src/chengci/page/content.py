@@ -35,7 +35,7 @@ def choose_words(lexicon: Lexicon) -> pl.DataFrame:
     pool = lexicon.selection.pool.select(listed.columns)
     missed = pool.join(listed, on="word", how="anti").clear()
     if "confidence" in pool.columns and "score" in pool.columns:
-        tests = [test for option, test in lexicon.selection.tests.items() if not option.startswith("--min-")]
+        tests = [test for option, test in lexicon.selection.tests.items() if not option.startswith("min_")]
         missed = lexicon.selection.pool.filter(True, *tests).select(listed.columns).join(listed, on="word", how="anti")
         missed = missed.sort("score", "word", descending=[True, False]).head(NEAR_MISSES)
     is_chosen = (pl.int_range(pl.len()) < BEST) | pl.col("word").is_in(new.head(NEW).implode())

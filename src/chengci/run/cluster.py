@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from chengci.errors import ChengciError, import_extra
+from chengci.errors import ChengciError, import_extra, spelled
 
 R = TypeVar("R")
 
@@ -33,7 +33,7 @@ class Cluster:
             return future.result()
         except distributed.KilledWorker as error:
             raise ChengciError(
-                "one task killed several workers, probably for lack of memory: lower --memory"
+                f"one task killed several workers, probably for lack of memory: lower {spelled('memory')}"
             ) from error
         except CancelledError as error:
             raise ChengciError("the scheduler went away or cancelled the run") from error
@@ -42,7 +42,7 @@ class Cluster:
 @contextmanager
 def connect(scheduler: Any, folder: Path) -> Iterator[Cluster]:
     """Use the caller's `Client`, or open and close one for an address."""
-    distributed = import_extra("distributed", "cluster", "--scheduler")
+    distributed = import_extra("distributed", "cluster", spelled("scheduler"))
     with ExitStack() as stack:
         client = scheduler
         if isinstance(scheduler, str):
@@ -54,7 +54,9 @@ def connect(scheduler: Any, folder: Path) -> Iterator[Cluster]:
         thread_count = _wait_for_workers(client)
         for worker, sees_folder in client.run(Path.is_dir, folder).items():
             if not sees_folder:
-                raise ChengciError(f"worker {worker} cannot see {folder.parent}: set --spill-dir to shared storage")
+                raise ChengciError(
+                    f"worker {worker} cannot see {folder.parent}: set {spelled('spill_dir')} to shared storage"
+                )
         yield Cluster(client, client.get_executor(pure=False), thread_count)
 
 

@@ -14,8 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
-from chengci.errors import ChengciError
-from chengci.options import RunOptions
+from chengci.errors import ChengciError, in_shell, spelled
+from chengci.options.running import RunOptions
 from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
 from chengci.run.memory import BASE_BYTES, default_budget, release_freed
@@ -94,7 +94,7 @@ def _in_order(
 
     try:
         for item in items:
-            pending.append(executor.submit(function, item))
+            pending.append(executor.submit(_on_behalf, in_shell.get(), function, item))
             if len(pending) > ahead:
                 yield oldest()
         while pending:
@@ -106,23 +106,29 @@ def _in_order(
             future.cancel()
 
 
+def _on_behalf(is_shell: bool, function: Callable[[T], R], item: T) -> R:
+    """A task's messages name options as the caller wrote them, on whatever thread or machine it runs."""
+    in_shell.set(is_shell)
+    return function(item)
+
+
 @contextmanager
 def start(options: RunOptions) -> Iterator[Runner]:
     """A runner whose threads, connection and spill files are gone when the block ends."""
-    working_bytes = table_bytes = (options["memory"] or default_budget()) - BASE_BYTES
+    working_bytes = table_bytes = (options.memory or default_budget()) - BASE_BYTES
     if working_bytes < _LEAST_WORKING_BYTES:
         least = (BASE_BYTES + _LEAST_WORKING_BYTES) >> 20
         log.warning("chengci needs at least %dM of memory; it will spill all that it can", least)
         working_bytes, table_bytes = _LEAST_WORKING_BYTES, max(_LEAST_WORKING_BYTES, default_budget())
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    thread_count = options["workers"] or max(1, min(cores, working_bytes // _THREAD_BYTES))
+    thread_count = options.workers or max(1, min(cores, working_bytes // _THREAD_BYTES))
     with ExitStack() as stack:
         try:
-            folder = Path(tempfile.mkdtemp(prefix="chengci-", dir=options["spill_dir"])).resolve()
+            folder = Path(tempfile.mkdtemp(prefix="chengci-", dir=options.spill_dir)).resolve()
         except OSError as error:
-            raise ChengciError(f"cannot make a spill folder ({error}); set --spill-dir") from error
+            raise ChengciError(f"cannot make a spill folder ({error}); set {spelled('spill_dir')}") from error
         stack.callback(_remove, folder)
-        cluster = stack.enter_context(connect(options["scheduler"], folder)) if options["scheduler"] else None
+        cluster = stack.enter_context(connect(options.scheduler, folder)) if options.scheduler else None
         threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
         stack.callback(threads.shutdown, cancel_futures=True)
         store = Store(folder, 0 if cluster else max(0, working_bytes - _TIGHT_BYTES) // 6)
@@ -134,7 +140,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
             raise ChengciError(
-                f"no room for spill files in {folder.parent}: free some space or set --spill-dir"
+                f"no room for spill files in {folder.parent}: free some space or set {spelled('spill_dir')}"
             ) from error
 
 

@@ -54,7 +54,7 @@ class Request:
 
     @property
     def named_columns(self) -> list[str]:
-        text = [str(column) for column in self.options["text_column"]]  # type: ignore[union-attr]
+        text = [str(column) for column in self.options["text_column"]]
         return [*text, *filter(None, [str(self.times["time_column"] or "")]), *self.by]
 
     @property
@@ -146,7 +146,7 @@ def choose(names: Sequence[str], sample: Sequence[pl.Series], request: Request, 
             raise _error(table, f"has no column {column!r} for {option}", names)
         return index
 
-    text = [find(column, "--text-column") for column in request.options["text_column"]]  # type: ignore[union-attr]
+    text = [find(column, "--text-column") for column in request.options["text_column"]]
     derived = [group for group in request.by if group in (*FROM_TIME, FROM_NAME) and _lookup(names, group) is None]
     by = [None if group in derived else find(group, "--by") for group in request.by]
     text = text or _evident_text(names, sample, by, table)

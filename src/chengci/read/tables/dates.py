@@ -22,9 +22,8 @@ _value = pl.col("value")
 def parse_times(values: pl.Series, options: TimeOptions, name: str) -> pl.Series:
     """Null where a value holds no date. Dates that could be read two ways are an error.
 
-    >>> from chengci.options import resolve
     >>> spellings = pl.Series(["2020年1月3日 12:00", "Fri Jan 03 04:00:00 +0000 2020", "1578024000"])
-    >>> parse_times(spellings, resolve(TimeOptions, {}), "posts.csv").unique().to_list()
+    >>> parse_times(spellings, TimeOptions(), "posts.csv").unique().to_list()
     [datetime.datetime(2020, 1, 3, 12, 0)]
     """
     # Chrono would also take "20-01-03" for the year 20.

@@ -10,13 +10,12 @@ import polars as pl
 
 from chengci.charts.chart import Chart
 from chengci.charts.lexicon import distribution_chart
-from chengci.commands.reading import open_corpus
-from chengci.lexicon.learning import Study
+from chengci.lexicon.learning import ScoredCandidates
 from chengci.measure import engine
 from chengci.measure.distribution import Distribution
-from chengci.options import DiscoverOptions, resolve
+from chengci.options.lexicon import LearnOptions
+from chengci.pipeline.job import start_job
 from chengci.read import Input
-from chengci.run.runner import start
 
 _NAMES = {"word": "word", "count": "freq", "cohesion": "doa", "freedom": "dof", "score": "score"}
 
@@ -67,12 +66,12 @@ class CorpusGenerator:
         return self._measured[2]
 
     def _measure(self) -> pl.DataFrame:
-        options = resolve(DiscoverOptions, {"method": "classic", "max_length": self.maxlen, "unwrap": False})
+        options = LearnOptions(method="classic", max_length=self.maxlen, unwrap=False)
         if isinstance(self.content, str) and not self.content:
             return pl.DataFrame(schema=dict.fromkeys(_NAMES.values(), pl.Float64) | {"word": pl.String})
-        with start(options) as runner:
-            candidates = engine.measure(open_corpus(self.content, options, runner), runner, int(self.maxlen), 1)
-        return Study(candidates, None).rows(np.flatnonzero(candidates.count)).select(*_NAMES).rename(_NAMES)
+        with start_job(self.content, options) as job:
+            candidates = engine.measure(job.read(), job.runner, job.plan.max_length, 1)
+        return ScoredCandidates(candidates, None).rows(np.flatnonzero(candidates.count)).select(*_NAMES).rename(_NAMES)
 
     def get_characters(self) -> list[str]:
         """The distinct Chinese characters."""

@@ -1,0 +1,135 @@
+"""How an option is declared, and how a class of options checks its values."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from difflib import get_close_matches
+from functools import cache
+from inspect import get_annotations
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar, cast, dataclass_transform, get_args, get_origin
+
+from chengci.errors import ChengciError, spelled
+
+Given = TypeVar("Given", contravariant=True)
+Kept = TypeVar("Kept", covariant=True)
+Group = TypeVar("Group", bound="Options")
+
+#: The headings of a command's help, in order.
+SECTIONS = ("Options", "Dates", "Lexicon", "Input", "Resources")
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What values an option takes. `parse` accepts the command line's text, Python values and its own results."""
+
+    placeholder: str
+    expected: str
+    parse: Callable[[Any], Any]
+    #: Whether the flag may be given several times, and how many values follow it.
+    repeats: bool = False
+    arity: int = 1
+    #: What happens to a Path among its values. No command writes over a file that it reads.
+    file: Literal["read", "written"] | None = None
+
+
+class Parsed(Protocol[Given, Kept]):
+    """The type of an option that is given in one form and kept in another, as "2G" is kept as a number."""
+
+    def __get__(self, options: object, owner: object) -> Kept: ...
+    def __set__(self, options: object, value: Given) -> None: ...
+
+
+@dataclass(frozen=True)
+class Option:
+    kind: Kind
+    help: str
+    default: Any
+    excludes: tuple[str, ...]
+    #: The class that declares it, and the type that a caller may give.
+    owner: Any = None
+    annotation: Any = None
+
+
+def option(kind: Kind, help: str, default: Any = None, excludes: tuple[str, ...] = ()) -> Any:
+    """A field of an `Options` class. `excludes` names the options that may not be given with it."""
+    return field(default=default, metadata={"option": Option(kind, help, default, excludes)})
+
+
+# Not frozen_default, with which mypy would mistake the type of an inherited `Parsed` field.
+@dataclass_transform(kw_only_default=True)
+class Options:
+    """A subclass is a frozen dataclass that parses and checks its values. None stands for the default.
+
+    >>> from chengci.options.method import MethodOptions
+    >>> MethodOptions.of({"max_length": "6"})
+    MethodOptions(method='auto', max_length=6)
+    """
+
+    section: ClassVar[str]
+
+    def __init_subclass__(cls, section: str = SECTIONS[0]) -> None:
+        cls.section = section
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    def __post_init__(self) -> None:
+        for name, each in declared(type(self)).items():
+            value = getattr(self, name)
+            try:
+                object.__setattr__(self, name, each.default if value is None else each.kind.parse(value))
+            except (ValueError, TypeError, LookupError, AttributeError, OSError):
+                raise ChengciError(f"{spelled(name)} must be {each.kind.expected}, not {value!r}") from None
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any]) -> Self:
+        """From a caller's keywords, which may be misspelled or contradict each other."""
+        known = declared(cls)
+        for name, value in keywords.items():
+            if name not in known:
+                hint = "".join(f"; did you mean {match!r}?" for match in get_close_matches(name, known, 1))
+                raise TypeError(f"unknown option {name!r}{hint}")
+            for other in known[name].excludes:
+                if value is not None and keywords.get(other) is not None:
+                    raise ChengciError(f"{spelled(other)} has no effect beside {spelled(name)}: leave one out")
+        return cls(**keywords)
+
+    @classmethod
+    def among(cls, values: Mapping[str, Any]) -> Self:
+        """From a record that may hold other options too, or lack some."""
+        return cls(**{name: values[name] for name in declared(cls) if name in values})
+
+    def only(self, group: type[Group]) -> Group:
+        """The options of one concern, to hand to its stage. Those that this class lacks take their defaults."""
+        shared = [name for name, each in declared(group).items() if isinstance(self, each.owner)]
+        return group(**{name: getattr(self, name) for name in shared})
+
+    def changed(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        return {name: value for name, value in vars(self).items() if value != declared(type(self))[name].default}
+
+    def files(self, use: Literal["read", "written"]) -> list[Path]:
+        values = [getattr(self, name) for name, each in declared(type(self)).items() if each.kind.file == use]
+        items = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
+        return [Path(item) for item in items if isinstance(item, os.PathLike)]
+
+    # For the stages that still index their options.
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def __or__(self, changes: dict[str, Any]) -> Self:
+        return type(self)(**vars(self) | changes)
+
+
+def declared(group: type[Options]) -> dict[str, Option]:
+    """A class's options by name, in the order of its help."""
+    return _declared(cast(Any, group))
+
+
+@cache
+def _declared(group: Any) -> dict[str, Option]:
+    options = {}
+    for each in fields(group):
+        owner = next(base for base in group.__mro__ if each.name in get_annotations(base))
+        annotation = get_args(each.type)[0] if get_origin(each.type) is Parsed else each.type
+        options[each.name] = replace(each.metadata["option"], owner=owner, annotation=annotation)
+    return dict(sorted(options.items(), key=lambda item: SECTIONS.index(item[1].owner.section)))

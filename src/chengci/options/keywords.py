@@ -1,0 +1,46 @@
+"""A class of options becomes a function's keywords, for `help()`, notebooks and type checkers alike."""
+
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+from chengci.options.declaration import Options, declared
+
+P = ParamSpec("P")
+A = TypeVar("A")
+R = TypeVar("R")
+
+
+def keywords_of(
+    group: Callable[P, Options],
+) -> Callable[[Callable[Concatenate[A, ...], R]], Callable[Concatenate[A, P], R]]:
+    """Decorates a function whose last parameter stands for the options: they take its place, and end its docstring."""
+
+    def decorate(function: Any) -> Any:
+        options, signature = declared(cast(type[Options], group)), inspect.signature(function)
+        leading = [each.replace(kind=Parameter.POSITIONAL_ONLY) for each in signature.parameters.values()][:-1]
+        keywords = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=each.default, annotation=each.annotation)
+            for name, each in options.items()
+        ]
+        function.__signature__ = signature.replace(parameters=leading + keywords)
+        function.__annotations__ = {each.name: each.annotation for each in leading + keywords}
+        function.__annotations__["return"] = signature.return_annotation
+        entries = (f"{_heading(each)}\n{_paragraph(options[each.name].help)}" for each in keywords)
+        function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Parameters", "----------", *entries])
+        return function
+
+    return decorate
+
+
+def _heading(keyword: Parameter) -> str:
+    annotation = keyword.annotation
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    return f"{keyword.name} : {re.sub(r'[a-z_.]+[.]', '', text)}, default {keyword.default!r}"
+
+
+def _paragraph(text: str) -> str:
+    return textwrap.indent(textwrap.fill(text, 100), "    ")

@@ -1,0 +1,26 @@
+"""Where results go, and in what format."""
+
+from pathlib import Path
+from typing import Literal, TypeAlias, get_args
+
+from chengci.options.declaration import Options, Parsed, option
+from chengci.options.kinds import OUTPUT_FILE, one_of
+
+TableFormat: TypeAlias = Literal["tsv", "csv", "xlsx", "json", "jsonl", "parquet"]
+DictionaryFormat: TypeAlias = Literal["jieba", "ik", "hanlp", "pkuseg", "ltp", "rime", "hf"]
+TABLE_FORMATS, DICTIONARY_FORMATS = get_args(TableFormat), get_args(DictionaryFormat)
+OutputFile: TypeAlias = Parsed[Path | str | None, Path | None]
+
+
+class OutputOptions(Options):
+    output: OutputFile = option(OUTPUT_FILE, "Write to this file. A table takes the format of its suffix.")
+
+
+class ResultOptions(OutputOptions):
+    plot: OutputFile = option(OUTPUT_FILE, "Also draw a chart, as .png, .svg or .html.")
+
+
+class WordListOptions(ResultOptions):
+    format: TableFormat | DictionaryFormat | None = option(
+        one_of(*TABLE_FORMATS, *DICTIONARY_FORMATS), "A table, or a tool's dictionary."
+    )

@@ -1,0 +1,30 @@
+"""Which words are listed, and in what order. None of these needs the corpus to be counted again."""
+
+from pathlib import Path
+from typing import Literal
+
+from chengci.options.declaration import Options, Parsed, option
+from chengci.options.kinds import NUMBER, SHARE, SWITCH, WORD_LISTS, WordLists, one_of, whole
+
+_Lists = Parsed[WordLists, tuple[str | Path, ...]]
+
+
+class ListOptions(Options, section="Lexicon"):
+    new: bool = option(SWITCH, "Leave out the words of a general dictionary.", False)
+    known: _Lists = option(WORD_LISTS, "Leave out the words of your own dictionary.", ())
+    exclude: _Lists = option(WORD_LISTS, "Never list these words.", ())
+    include: _Lists = option(WORD_LISTS, "List these words whatever their figures.", ())
+
+
+class ThresholdOptions(ListOptions, section="Lexicon"):
+    min_count: int | None = option(whole(1), "Least count. Default: from the corpus size.")
+    min_cohesion: float | None = option(NUMBER, "Least cohesion, in bits. Default: 0 for classic.")
+    min_freedom: float | None = option(NUMBER, "Least freedom, in bits.")
+    min_confidence: float | None = option(SHARE, "Least confidence. Default: 0.5 for auto.")
+
+
+class FilterOptions(ThresholdOptions):
+    sort: Literal["score", "count", "confidence", "cohesion", "freedom"] = option(
+        one_of("score", "count", "confidence", "cohesion", "freedom"), "Order, highest first.", "score"
+    )
+    top: int | None = option(whole(1), "Keep the first N rows.")

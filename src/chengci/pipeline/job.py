@@ -1,0 +1,78 @@
+"""What every command that reads text does first: start the workers, read the input, and get a lexicon."""
+
+import os
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from chengci.encode.corpus import Corpus, build_corpus
+from chengci.lexicon.learning import Plan, learn
+from chengci.lexicon.lexicon import Lexicon, as_lexicon
+from chengci.options.dates import TimeOptions
+from chengci.options.lexicon import LearnOptions, LexiconOptions, Settings
+from chengci.options.reading import ReadOptions
+from chengci.options.running import RunOptions
+from chengci.options.thresholds import ThresholdOptions
+from chengci.output.files import can_be_lost, refuse_overwriting
+from chengci.read import File, Input, Notes, Request, Source, list_sources
+from chengci.run.runner import Runner, start
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run of a command. It hands each stage that stage's own options."""
+
+    inputs: Input
+    options: LearnOptions
+    runner: Runner
+    plan: Plan
+    #: The lexicon that the caller gave, under any thresholds and lists that came with it.
+    given: Lexicon | None
+    #: The files met so far.
+    files: list[Path]
+
+    def sources(self, notes: Notes) -> Iterable[Source]:
+        """The input, checked against the files that the command will write."""
+        targets = [target for target in self.options.files("written") if can_be_lost(target)]
+
+        def checked(source: Source) -> Source:
+            if isinstance(source, File):
+                self.files.append(source.path)
+                refuse_overwriting([source.path], targets)
+            return source
+
+        sources = map(checked, list_sources(self.inputs, self.runner.store, notes))
+        # A generator of texts stays lazy; anything else is listed first, so that progress has a total.
+        return list(sources) if isinstance(self.inputs, Sized | os.PathLike) else sources
+
+    def request(self, time: Literal["no", "if evident", "yes"] = "no", by: Iterable[str] = ()) -> Request:
+        return Request(self.options.only(ReadOptions), self.options.only(TimeOptions), time, tuple(by))
+
+    def read(self, request: Request | None = None) -> Corpus:
+        notes = Notes()
+        return self.encode(self.sources(notes), notes, request)
+
+    def encode(self, sources: Iterable[Source], notes: Notes, request: Request | None = None) -> Corpus:
+        request, settings = request or self.request(), self.plan.settings
+        return build_corpus(sources, request, settings.is_judged, self.runner, notes, settings.min_count)
+
+    def lexicon(self, corpus: Corpus, most_min_count: int = 2**62) -> Lexicon:
+        """The given lexicon, or else the corpus's own."""
+        if self.given is not None:
+            return self.given
+        return learn(corpus, self.runner, self.plan, most_min_count).guarding(self.files)
+
+
+@contextmanager
+def start_job(inputs: Input, options: LearnOptions) -> Iterator[Job]:
+    """Faults in the options, the word lists and a given lexicon show before any text is read."""
+    given = None
+    if isinstance(options, LexiconOptions) and options.lexicon is not None:
+        given = as_lexicon(options.lexicon)
+        if changes := options.only(ThresholdOptions).changed():
+            given = given.filter(**changes)
+    plan = Plan.of(options.only(Settings))
+    with start(options.only(RunOptions)) as runner:
+        yield Job(inputs, options, runner, plan, given, options.files("read"))
