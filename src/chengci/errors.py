@@ -1,9 +1,12 @@
 """The one error that users are meant to see, and how messages name an option."""
 
 import importlib
+import os
 from contextvars import ContextVar
 from types import ModuleType
 
+#: The process that imported chengci. Any other is a forked child.
+FIRST_PROCESS = os.getpid()
 #: Whether the caller is the command line. The runner hands it on to its threads and to a cluster's workers.
 in_shell: ContextVar[bool] = ContextVar("in_shell", default=False)
 

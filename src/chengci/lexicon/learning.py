@@ -8,9 +8,9 @@ import polars as pl
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError, spelled
 from chengci.judge.verdict import Verdict, judge
-from chengci.lexicon import selection
+from chengci.lexicon import privacy, selection
 from chengci.lexicon.lexicon import Lexicon
-from chengci.lexicon.saving import Contents, Origin
+from chengci.lexicon.saving import NO_WORDS, Contents, Origin
 from chengci.measure import engine, occurrences
 from chengci.measure.candidates import LEFT, RIGHT, Candidates
 from chengci.measure.distribution import Distribution
@@ -105,7 +105,7 @@ def compile_lexicon(found: ScoredCandidates, corpus: Corpus, runner: Runner, pla
     is_candidate = verdict.is_eligible if verdict else candidates.length > 1
     nodes = np.flatnonzero(is_candidate)
     distribution = Distribution.of(candidates.count[nodes], candidates.cohesion[nodes], candidates.freedom(nodes))
-    origin = Origin(corpus.names, candidates.total, len(nodes), floors, distribution)
+    origin = Origin(privacy.bare_names(corpus.names), candidates.total, len(nodes), floors, distribution)
     units = pl.DataFrame(schema=UNIT_SCHEMA)
     if verdict:
         least = _default_confidence(candidates.total) if settings.min_confidence is None else settings.min_confidence
@@ -117,7 +117,9 @@ def compile_lexicon(found: ScoredCandidates, corpus: Corpus, runner: Runner, pla
     if "include" in plan.lists:
         pool = _with_included(pool, plan.lists["include"], found, corpus, runner)
     pool = pool.with_columns(commonest_spellings(pool["word"], corpus, runner))
-    return Lexicon(Contents(selection.mark_lists(pool, plan.lists), vars(settings), units, origin))
+    excluded = plan.lists.get("exclude", NO_WORDS)
+    options = privacy.shareable_options(vars(settings), excluded)
+    return Lexicon(Contents(selection.mark_lists(pool, plan.lists), options, units, origin, excluded=excluded))
 
 
 def _default_confidence(unit_count: int) -> float:

@@ -2,13 +2,14 @@
 
 import html
 import os
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import polars as pl
 
@@ -16,8 +17,8 @@ from chengci.charts.chart import Chart
 from chengci.charts.lexicon import lexicon_chart
 from chengci.encode.characters import fold_case, to_points
 from chengci.errors import ChengciError, spelled
-from chengci.lexicon import saving, selection
-from chengci.lexicon.saving import Contents, Origin
+from chengci.lexicon import privacy, saving, selection
+from chengci.lexicon.saving import NO_WORDS, Contents, Origin
 from chengci.options.dictionaries import DictionaryOptions
 from chengci.options.keywords import keywords_of
 from chengci.options.thresholds import FilterOptions
@@ -26,6 +27,7 @@ from chengci.output.files import STANDARD_STREAM, refuse_overwriting, whole_file
 from chengci.output.formats import check_suffix, table_format
 from chengci.progress import counted
 from chengci.read import is_empty, read_word_table
+from chengci.run.fork import refuse_forked_child
 from chengci.run.kernel import Array
 from chengci.segmentation.segmenter import Segmenter
 from chengci.segmentation.vocabulary import Vocabulary
@@ -45,7 +47,26 @@ class Lexicon:
     """
 
     def __init__(self, contents: Contents) -> None:
-        self._contents = contents
+        self._unpacked = contents
+        # Now, because a forked child could not work it out.
+        self.vocabulary  # noqa: B018
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A forked child cannot even unpickle a polars frame, so frames stay packed until they are needed."""
+        return {"_packed": self._packed, "segmenter": self.segmenter, "_words": self._words, "_order": self._order}
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return pickle.dumps(replace(self._contents, guarded=()))
+
+    @cached_property
+    def _unpacked(self) -> Contents:
+        return cast(Contents, pickle.loads(self._packed))
+
+    @property
+    def _contents(self) -> Contents:
+        refuse_forked_child()
+        return self._unpacked
 
     @cached_property
     def selection(self) -> selection.Selection:
@@ -56,8 +77,18 @@ class Lexicon:
         return selection.rank(self.selection)
 
     @cached_property
-    def _table(self) -> pl.DataFrame:
+    def _listed(self) -> pl.DataFrame:
+        refuse_forked_child()
         return self.selection.table(self._order)
+
+    @property
+    def _table(self) -> pl.DataFrame:
+        refuse_forked_child()
+        return self._listed
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return self._table["word"].to_list()
 
     @property
     def table(self) -> pl.DataFrame:
@@ -66,7 +97,7 @@ class Lexicon:
 
     @property
     def words(self) -> list[str]:
-        return self._table["word"].to_list()
+        return self._words.copy()
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -81,7 +112,7 @@ class Lexicon:
         return len(self._order)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._table["word"])
+        return iter(self._words)
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and fold_case(word) in self._rows
@@ -91,7 +122,7 @@ class Lexicon:
 
     @cached_property
     def _rows(self) -> dict[str, int]:
-        return {fold_case(word): row for row, word in reversed(list(enumerate(self.words)))}
+        return {fold_case(word): row for row, word in reversed(list(enumerate(self._words)))}
 
     def to_pandas(self) -> Any:
         """The listed words as a pandas frame."""
@@ -100,7 +131,9 @@ class Lexicon:
     def guarding(self, files: Iterable[Path]) -> "Lexicon":
         """The same lexicon, which refuses to be written over any of `files`."""
         guarded = (*self._contents.guarded, *(file.expanduser().absolute() for file in files))
-        return Lexicon(replace(self._contents, guarded=guarded))
+        twin = object.__new__(Lexicon)
+        vars(twin).update(vars(self), _unpacked=replace(self._contents, guarded=guarded))
+        return twin
 
     def _target(self, path: Path | str) -> Path:
         refuse_overwriting(self._contents.guarded, [Path(path)])
@@ -115,12 +148,15 @@ class Lexicon:
             if changes.get(name) is not None and changes[name] < floor:
                 raise ChengciError(f"this lexicon holds nothing under {spelled(name, floor)}: run discover again")
         stale = [column for option, column in selection.MARKS.items() if option in changes]
-        lists = selection.read_lists(checked)
+        stale += selection.REVISED.values() if changes.keys() & {"new", "known", "include"} else []
         pool = self._contents.pool.drop(stale, strict=False)
+        lists = selection.read_lists(checked)
         if "include" in lists:
             pool = selection.with_unmeasured(pool, lists["include"])
         pool = selection.mark_lists(pool, lists)
-        contents = replace(self._contents, pool=pool, options=self._contents.options | changes)
+        excluded = lists.get("exclude", NO_WORDS) if "exclude" in changes else self._contents.excluded
+        options = self._contents.options | privacy.shareable_options(changes, excluded)
+        contents = replace(self._contents, pool=pool, options=options, excluded=excluded)
         return Lexicon(contents).guarding(checked.files("read"))
 
     def save(self, path: Path | str) -> None:
@@ -131,8 +167,9 @@ class Lexicon:
 
     def write(self, file: IO[bytes], format: str) -> None:
         """Write tsv, csv, xlsx, json, jsonl or parquet to a file that is open for bytes."""
+        refuse_forked_child()
         if format == "parquet":
-            saving.write(self._contents, self._table, self._order, file)
+            saving.write(self._contents, self.selection, self._order, file)
         elif format == "xlsx":
             tables.write_table(self._table, file, format)
         else:  # A part at a time, so that a list of millions is not held twice.
@@ -143,6 +180,7 @@ class Lexicon:
     @classmethod
     def load(cls, path: Path | str) -> "Lexicon":
         """Read a saved lexicon, any table that chengci wrote (edited or not), or a list of words."""
+        refuse_forked_child()
         path = Path(path).expanduser()
         return cls(saving.read(path) or Contents(read_word_table(path), {}))
 
@@ -177,12 +215,14 @@ class Lexicon:
     def vocabulary(self) -> Vocabulary:
         pool = self._contents.pool
         if "weight" not in pool.columns:
-            table = self._table.with_columns(one=1)
-            counts = table.select(pl.coalesce(pl.selectors.by_name("uses", "count", "one", require_all=False)))
-            return Vocabulary.from_counts(table["word"], counts.to_series())
+            counts = pl.coalesce(*(name for name in ("uses", "count") if name in pool.columns), 1)
+            return Vocabulary.from_counts(*pool.select("word", count=counts)[self._order])
         weight = pl.col("weight").clip(selection.mark(pool, "include") * _INCLUDED_WEIGHT).fill_null(_INCLUDED_WEIGHT)
-        weight = (weight * ~selection.mark(pool, "exclude")).cast(pl.Float32)
-        return Vocabulary(pool.select("word", weight), self._contents.units)
+        words, units = pool.select("word", weight.cast(pl.Float32).alias("weight")), self._contents.units
+        if len(self._contents.excluded):  # As it will be once it is saved.
+            is_kept, units = privacy.without_excluded(pool, units, self._order, self._contents.excluded)
+            words = words.filter(is_kept)
+        return Vocabulary(words, units)
 
     @cached_property
     def segmenter(self) -> Segmenter:
@@ -211,6 +251,7 @@ def as_lexicon(lexicon: object) -> Lexicon:
     if isinstance(lexicon, str | os.PathLike):
         return Lexicon.load(Path(lexicon))
     if isinstance(lexicon, pl.DataFrame) and "word" in lexicon.columns:
+        refuse_forked_child()
         return Lexicon(Contents(lexicon.drop_nulls("word").unique("word", keep="first", maintain_order=True), {}))
     if not isinstance(lexicon, Lexicon):
         raise ChengciError(f"a lexicon must be a Lexicon, its table or a file, not {type(lexicon).__name__}")

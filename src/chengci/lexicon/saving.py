@@ -3,13 +3,16 @@
 import base64
 import io
 import json
-from dataclasses import asdict, dataclass, field
+import zlib
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
 
 from chengci.errors import ChengciError
+from chengci.lexicon import privacy
+from chengci.lexicon.selection import REVISED, Selection, mark
 from chengci.measure.distribution import Distribution
 from chengci.output.tables import write_table
 from chengci.run.kernel import Array
@@ -17,6 +20,7 @@ from chengci.segmentation.vocabulary import UNIT_SCHEMA
 
 FORMAT_VERSION = 1
 _KEY = "chengci"
+NO_WORDS = pl.Series("word", dtype=pl.String)
 
 
 @dataclass(frozen=True)
@@ -37,23 +41,30 @@ class Contents:
     options: dict[str, Any]
     units: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=UNIT_SCHEMA))
     origin: Origin = field(default_factory=Origin)
-    #: The files it was learned from, which it refuses to write over. They are never saved.
+    #: Never saved: the files it was learned from, which it refuses to write over, and the words of `exclude`.
     guarded: tuple[Path, ...] = ()
+    excluded: pl.Series = field(default_factory=NO_WORDS.clone)
 
 
-def write(contents: Contents, table: pl.DataFrame, rows: Array, file: IO[bytes]) -> None:
-    """`table` has the pool's `rows`. They are stored once: the metadata has only what the table lacks of them."""
-    pool = contents.pool
-    # Dictionaries revise these two in the table.
-    shared = [name for name in table.columns if name not in ("score", "confidence") or "weight" not in pool.columns]
-    extra = pool.drop(shared)
+def write(contents: Contents, selection: Selection, rows: Array, file: IO[bytes]) -> None:
+    """The table is the pool's listed `rows`. They are stored once: the metadata has only what the table lacks."""
+    pool, table, units, excluded = contents.pool, selection.table(rows), contents.units, contents.excluded
     is_unlisted = pl.repeat(True, pool.height, eager=True).scatter(pl.Series(rows, dtype=pl.UInt32), False)
-    header = {"version": FORMAT_VERSION, "options": contents.options, "origin": asdict(contents.origin)}
-    frames = {
-        "listed": extra[rows] if extra.width else extra,
-        "unlisted": pool.filter(is_unlisted),
-        "units": contents.units,
+    if len(excluded):
+        is_kept, units = privacy.without_excluded(pool, units, rows, excluded)
+        is_unlisted &= is_kept
+        if "is_known" in selection.pool.columns and not units.is_empty():
+            pool = pool.with_columns(selection.pool[name].alias(kept) for name, kept in REVISED.items())
+    # Dictionaries revise these two in the table.
+    shared = [name for name in table.columns if name not in REVISED or "weight" not in pool.columns]
+    extra = pool.drop(shared)
+    header = {
+        "version": FORMAT_VERSION,
+        "options": privacy.shareable_options(contents.options, excluded),
+        "origin": asdict(replace(contents.origin, names=privacy.bare_names(contents.origin.names))),
+        "checksum": _checksum(table),
     }
+    frames = {"listed": extra[rows] if extra.width else extra, "unlisted": pool.filter(is_unlisted), "units": units}
     metadata = {f"{_KEY}.{name}": _pack(frame) for name, frame in frames.items() if frame.width}
     write_table(table, file, "parquet", {_KEY: json.dumps(header, default=str), **metadata})
 
@@ -71,19 +82,43 @@ def read(path: Path) -> Contents | None:
         header = json.loads(metadata[_KEY])
         if header["version"] > FORMAT_VERSION:
             raise ChengciError(f"{path} has format version {header['version']}: upgrade chengci to read it")
-        table, unlisted = pl.read_parquet(data), _unpack(metadata[f"{_KEY}.unlisted"])
-        if f"{_KEY}.listed" in metadata:
-            table = table.with_columns(_unpack(metadata[f"{_KEY}.listed"]).get_columns())
+        table, unlisted = _in_saved_order(pl.read_parquet(data), header), _unpack(metadata[f"{_KEY}.unlisted"])
+        extra = _unpack(metadata[f"{_KEY}.listed"]) if f"{_KEY}.listed" in metadata else table
+        if extra.height != table.height or not _is_intact(table, header):
+            raise ChengciError(
+                f"another program has changed the rows of {path}, so its weights no longer fit them: "
+                "save the table as CSV or XLSX and use that, or filter the original with chengci"
+            )
+        table = table.with_columns(extra.get_columns())
         origin = header["origin"]
         origin["distribution"] = origin["distribution"] and Distribution(**origin["distribution"])
         pool = pl.concat([table.select(unlisted.columns), unlisted])
-        return Contents(pool, header["options"], _unpack(metadata[f"{_KEY}.units"]), Origin(**origin))
+        # The first release saved the excluded words too.
+        excluded = pool.filter(mark(pool, "exclude"))["word"]
+        units = _unpack(metadata[f"{_KEY}.units"])
+        return Contents(pool, header["options"], units, Origin(**origin), excluded=excluded)
     except ChengciError:
         raise
     except OSError as error:
         raise ChengciError(f"cannot read {path}: {error.strerror or error}") from error
     except (pl.exceptions.PolarsError, ValueError, KeyError, TypeError) as error:
         raise ChengciError(f"{path} is a damaged lexicon: run discover again") from error
+
+
+def _checksum(table: pl.DataFrame) -> int:
+    return zlib.crc32(table["word"].str.join("\n").item().encode())
+
+
+def _is_intact(table: pl.DataFrame, header: dict[str, Any]) -> bool:
+    return "checksum" not in header or bool(header["checksum"] == _checksum(table))
+
+
+def _in_saved_order(table: pl.DataFrame, header: dict[str, Any]) -> pl.DataFrame:
+    """Another program may have sorted the rows and kept the metadata, which goes by position."""
+    key = header["options"].get("sort", "score")
+    if key not in table.columns or ("checksum" in header and _is_intact(table, header)):
+        return table
+    return table.sort(key, "word", descending=[True, False], nulls_last=True)
 
 
 def _pack(frame: pl.DataFrame) -> str:

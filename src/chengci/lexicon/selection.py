@@ -21,6 +21,8 @@ COLUMNS = ("word", "count", "cohesion", "freedom", "left_entropy", "right_entrop
 THRESHOLDS = ("min_count", "min_cohesion", "min_freedom", "min_confidence")
 #: The pool's column that marks the words of each list.
 MARKS = {"known": "in_known", "exclude": "excluded", "include": "included"}
+#: The figures that dictionaries revise, and where a saved pool keeps the revision if it lacks rows that went into it.
+REVISED = {"confidence": "revised_confidence", "score": "revised_score"}
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,9 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> S
         general = in_general_dictionary(pool["word"]) if options.new else False
         pool = pool.with_columns(is_known=mark(pool, "known") | general)
         tests["new" if options.new else "known"] = ~pl.col("is_known")
-        if not units.is_empty():
+        if REVISED["score"] in pool.columns:
+            pool = pool.with_columns(pl.col(kept).alias(name) for name, kept in REVISED.items())
+        elif not units.is_empty():
             pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
             pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
     if MARKS["include"] in pool.columns and not units.is_empty():  # The user has settled these.

@@ -17,6 +17,7 @@ from chengci.options.running import RunOptions
 from chengci.options.thresholds import ThresholdOptions
 from chengci.output.files import can_be_lost, refuse_overwriting
 from chengci.read import File, Input, Notes, Request, Source, list_sources
+from chengci.run.fork import refuse_forked_child
 from chengci.run.runner import Runner, start
 
 
@@ -68,6 +69,7 @@ class Job:
 @contextmanager
 def start_job(inputs: Input, options: LearnOptions) -> Iterator[Job]:
     """Faults in the options, the word lists and a given lexicon show before any text is read."""
+    refuse_forked_child()
     given = None
     if isinstance(options, LexiconOptions) and options.lexicon is not None:
         given = as_lexicon(options.lexicon)

@@ -1,0 +1,75 @@
+"""What must not travel with a lexicon: the user's folders, and the words that they excluded."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import polars as pl
+
+from chengci.encode.characters import fold_case
+from chengci.encode.units import keys
+from chengci.run.kernel import Array
+
+#: Up to this length, the pieces of an excluded word are looked for.
+_LONGEST_NAME = 8
+_word = pl.col("word")
+
+
+def bare_names(files: Iterable[object]) -> list[str]:
+    """
+    >>> bare_names(["/home/mei/a.txt", "C:\\\\Users\\\\mei\\\\b.txt"])
+    ['a.txt', 'b.txt']
+    """
+    return [PureWindowsPath(str(file)).name for file in files]
+
+
+def shareable_options(options: Mapping[str, Any], excluded: pl.Series) -> dict[str, Any]:
+    """Files go by their bare names, and no list spells out an excluded word."""
+    secret = set(keys(excluded))
+
+    def shareable(name: str, items: Iterable[Any]) -> Iterable[Any]:
+        for item in items:
+            # A lexicon that was loaded has its paths as text.
+            if isinstance(item, os.PathLike) or (isinstance(item, str) and PureWindowsPath(item).root):
+                yield Path(*bare_names([item]))
+            elif name != "exclude" and fold_case(str(item)) not in secret:
+                yield item
+
+    lists = {name: tuple(shareable(name, options[name])) for name in ("known", "include", "exclude") if name in options}
+    return {**options, **lists}
+
+
+def without_excluded(
+    pool: pl.DataFrame, units: pl.DataFrame, listed: Array, excluded: pl.Series
+) -> tuple[pl.Series, pl.DataFrame]:
+    """Which rows of the pool may be saved and segmented with, and the units to go with them."""
+    is_kept = (~_gives_away(pool, excluded)).scatter(pl.Series(listed, dtype=pl.UInt32), True)
+    units = units.filter((_word.str.len_chars() == 1) | ~keys(units["word"]).is_in(keys(excluded).implode()))
+    # The segmenter guesses at unseen words of two characters, and must not guess an excluded one back.
+    pairs = pl.DataFrame({"word": excluded}).filter(_word.str.len_chars() == 2)
+    pairs = pairs.select(word=_word.str.head(1), second=_word.str.tail(1)).join(units, on="word")
+    pairs = pairs.join(units, left_on="second", right_on="word")
+    guessed = pairs.filter(pl.col("opening") * pl.col("closing_right") > pl.col("weight") * pl.col("weight_right"))
+    return is_kept, units.with_columns(pl.col("opening") * ~_word.is_in(guessed["word"].implode()))
+
+
+def _gives_away(pool: pl.DataFrame, excluded: pl.Series) -> pl.Series:
+    """Whether each row holds an excluded word, or a piece of one that is seldom seen outside it.
+
+    >>> pool = pl.DataFrame({"word": ["裴望舒", "裴望舒说", "望舒", "希望"], "count": [9, 3, 10, 5]})
+    >>> _gives_away(pool, pl.Series(["裴望舒", "望"])).to_list()
+    [True, True, True, False]
+    """
+    words, secrets = keys(pool["word"]), keys(excluded)
+    is_excluded = words.is_in(secrets.implode())
+    if "count" in pool.columns:
+        counted = pl.DataFrame({"word": words, "count": pool["count"]})
+        wholes = counted.filter(is_excluded)
+        spans = [(start, size) for start in range(_LONGEST_NAME) for size in range(2, _LONGEST_NAME - start + 1)]
+        pieces = pl.concat(wholes.select(_word.str.slice(*span), whole="count") for span in spans)
+        telling = counted.join(pieces, on="word").filter(pl.col("count") < 2 * pl.col("whole"))
+        secrets = pl.concat([secrets, telling["word"]])
+    # One character names nobody, and stop lists are full of them.
+    secrets = secrets.filter(secrets.str.len_chars() > 1).unique()
+    return is_excluded | words.str.contains_any(secrets.to_list()) if len(secrets) else is_excluded
