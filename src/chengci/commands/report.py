@@ -33,6 +33,6 @@ def report(inputs: Input, options: ReportOptions) -> Path:
         page = page_content(job, options.only(PeriodOptions))
     report_progress("Writing", None)
     with whole_file(options.output) as file:
-        file.write(document.render(page, options.lang).encode(errors="replace"))
+        file.write(document.render(page, options.lang))
     log.info("wrote %s", options.output)
     return options.output

@@ -7,24 +7,30 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-#: In the order in which they use each other.
-_SCRIPTS = ("elements.js", "plots.js", "words.js", "contrast.js", "main.js")
+Json = dict[str, Any]
+
+#: They share one scope, and each may use at once what those before it declare.
+_SCRIPTS = "elements state decisions charts lists panel calendar curves trends groups distribution review summary main"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
-def render(content: dict[str, Any], lang: str) -> str:
-    """Users' text enters only as JSON in which `<` is escaped, and the script inserts it only as text."""
+def encode(value: Any) -> bytes:
+    """Users' text enters the page only as JSON in which `<` is escaped, and the script inserts it only as text."""
+    return _ENCODER.encode(value).replace("<", "\\u003c").encode(errors="replace")
 
+
+def render(content: Json, lang: str) -> bytes:
     def asset(name: str) -> str:
-        return (files("chengci.page") / name).read_text("utf-8")
+        return files("chengci.page").joinpath(name).read_text("utf-8")
 
-    wording = json.loads(asset("wording.json"))[lang]
-    data = json.dumps({**content, "wording": wording}, ensure_ascii=False, separators=(",", ":"), default=str)
-    script = "".join(map(asset, _SCRIPTS))
-    return Template(asset("page.html")).substitute(
+    wording = json.loads(asset(f"wording/{lang}.json"))
+    script = "".join(asset(f"script/{name}.js") for name in _SCRIPTS.split())
+    page = Template(asset("page.html")).substitute(
         {f"say_{key}": text for key, text in wording.items()},
         lang="zh-CN" if lang == "zh" else "en",
         style=asset("style.css"),
-        data=data.replace("<", "\\u003c"),
+        data=encode({**content, "wording": wording}).decode(),
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+    return page.encode()

@@ -1,73 +1,88 @@
 """What goes on the report's page."""
 
-import hashlib
-from pathlib import PurePath
-from typing import Any
+import polars as pl
 
 from chengci.contrast.groups import Groups
 from chengci.contrast.periods import Periods
+from chengci.contrast.slices import period_names
 from chengci.encode.corpus import Corpus
-from chengci.errors import as_flag, spelled
+from chengci.errors import spelled
 from chengci.lexicon.lexicon import Lexicon
+from chengci.measure.occurrences import survey
 from chengci.options.periods import PeriodOptions
-from chengci.page import content
+from chengci.page import origin, slices
+from chengci.page.document import Json
+from chengci.page.room import BYTES, Room, in_turn
+from chengci.page.words import describe_distribution, describe_list, describe_passages, ranking_of
 from chengci.pipeline.contrast import MOST_MIN_COUNT, count_slices, for_trends, read_labelled
 from chengci.pipeline.job import Job
 from chengci.progress import log
 
-_NAMED_FILES = 5
+#: Rows for each period or group, unless `top` says otherwise.
+_EACH = 10
+_CONTEXTS, _LEADING_CURVES = 3, 3
 
 
-def page_content(job: Job, options: PeriodOptions) -> dict[str, Any]:
-    runner, top = job.runner, options.top or content.EACH
+def page_content(job: Job, options: PeriodOptions) -> Json:
+    runner, top, room = job.runner, options.top or _EACH, Room(BYTES)
     corpus, groupings = read_labelled(job, options, "if evident")
     groups = Groups.of(corpus, groupings, options, None) if groupings else None
-    lexicon = job.lexicon(corpus, MOST_MIN_COUNT)
-    words = content.choose_words(lexicon)
-    page: dict[str, Any] = {
-        "summary": _summary(corpus, lexicon) | {"each": top},
-        "words": content.describe_words(words, corpus, runner),
-        "distribution": content.describe_distribution(lexicon),
+    has_time = "time" in corpus.labels.columns and (options.time_column or corpus.labels["time"].is_not_null().any())
+    lexicon = job.lexicon(corpus, MOST_MIN_COUNT) if groups or has_time else job.lexicon(corpus)
+    page: Json = {
+        "summary": _summary(job, corpus, lexicon) | {"each": top},
+        "words": describe_list(lexicon, room, 0.22),
+        "distribution": describe_distribution(lexicon),
     }
-    if "time" in corpus.labels.columns and (options.time_column or corpus.labels["time"].is_not_null().any()):
-        periods = Periods.of(corpus, [], options)
-        if periods.slices.height > 1:
-            counts = count_slices(corpus, runner, for_trends(lexicon, job), periods.slice_of_post)
-            page["trends"] = content.describe_trends(
-                periods, counts, periods.hot_words(counts, corpus, top), words["word"]
-            )
-        else:
-            log.info("all posts fall in one period, so the page has no hot words; try a shorter %s", spelled("every"))
+    words = ranking_of(page["words"])
+    periods = Periods.of(corpus, [], options) if has_time else None
+    if periods and periods.slices.height > 1:
+        counts = count_slices(corpus, runner, for_trends(lexicon, job), periods.slice_of_post)
+        hot = periods.hot_words(counts, corpus, top)
+        starts = periods.calendar(periods.slices.filter("is_shown")["start"]).to_frame()
+        starts = starts.join(periods.slices, on="start", how="left", maintain_order="left")
+        calendar = starts.select(period_names(starts["start"], periods.every), "slice")
+        hottest = hot.sort("score", descending=True)["word"].unique(maintain_order=True)
+        words = in_turn(hottest, words)
+        page["timeline"] = {
+            "every": periods.every,
+            "baseline": options.baseline,
+            "end": period_names(starts["start"].tail(1).dt.offset_by(periods.every), periods.every).item(),
+            "leading": words.head(_LEADING_CURVES).to_list(),
+            **slices.describe_periods(calendar, counts, room),
+            **slices.describe_hot_words(calendar, hot, room),
+            "curves": slices.describe_curves(calendar, counts, words, room),
+        }
+    elif periods:
+        log.info("all posts fall in one period, so the page has no hot words; try a shorter %s", spelled("every"))
     if groups:
         counts = count_slices(corpus, runner, lexicon, groups.slice_of_post)
         marked = groups.marked_words(counts, corpus, options.fdr, top)
-        page["groups"] = content.describe_groups(groups, counts, marked, words["word"])
+        words = in_turn(marked.sort("score", descending=True)["word"], words)
+        page["groups"] = slices.describe_groups(groups.names, counts, marked, words, room)
+    found = survey(corpus, runner, words.to_list(), _CONTEXTS)
+    quotations = found.contexts.select("word", left="before", spelling="word", right="after")
+    page["passages"] = describe_passages(words, quotations, found.neighbours, room)
     return page
 
 
-def _summary(corpus: Corpus, lexicon: Lexicon) -> dict[str, Any]:
-    """Files go by their bare names, since the page will be sent to other people."""
-
-    def shown(value: Any) -> str:
-        if isinstance(value, tuple | list):
-            return ", ".join(PurePath(str(item)).name for item in value[:_NAMED_FILES]) + " …" * (
-                len(value) > _NAMED_FILES
-            )
-        return str(value)
-
-    settings = [
-        as_flag(name, value if isinstance(value, bool) else shown(value))
-        for name, value in lexicon.options.items()
-        if value not in (None, (), []) and name != "sort" and (name != "new" or value)
-    ]
-    identity = f"{corpus.unit_count} {corpus.size} {len(corpus.alphabet)}"
+def _summary(job: Job, corpus: Corpus, lexicon: Lexicon) -> Json:
+    given = job.options.changed()
+    chosen = {name: lexicon.options.get(name) for name in ("method", "max_length", "min_count", "min_confidence")}
+    included, excluded = (job.plan.lists.get(name, pl.Series(dtype=pl.String)) for name in ("include", "exclude"))
+    inputs = job.files[len(job.options.files("read")) :]
     return {
-        # Decisions are stored under this, so they follow the corpus and not the page's file name or options.
-        "key": hashlib.sha256(identity.encode()).hexdigest()[:16],
-        "sources": shown(corpus.names),
-        "units": corpus.unit_count,
-        "posts": corpus.labels.height,
-        "candidates": lexicon.origin.candidates,
-        "listed": len(lexicon),
-        "settings": settings,
+        "key": origin.corpus_key(inputs[0] if inputs else None, corpus),
+        "sources": origin.source_names(corpus.names),
+        "counted": "post",
+        "facts": {
+            "characters": corpus.unit_count,
+            "posts": corpus.labels.height,
+            "candidates": lexicon.origin.candidates,
+            "listed_words": len(lexicon),
+        },
+        "settings": origin.flags(chosen | given),
+        "command": origin.next_command(job.inputs, given),
+        "included": included.filter(~included.is_in(excluded.implode())).to_list(),
+        "has_rejected": any(origin.is_download("exclude", each) for each in job.options.exclude),
     }

@@ -1,0 +1,76 @@
+"""What the page says of its own making. It will be sent to other people, so files go by their bare names."""
+
+import hashlib
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path, PurePath
+from typing import Any
+
+from chengci.encode.corpus import Corpus
+from chengci.errors import as_flag
+
+_NAMED_FILES, _MOST_INPUTS = 5, 50
+#: Enough to get past what all workbooks, or all books from one site, begin with.
+_KEY_BYTES, _KEY_SYMBOLS = 2**16, 2000
+#: The names that the review's downloads have, also when a browser has numbered them.
+_DOWNLOADS = {"include": r"accepted( ?\(\d+\))?\.txt", "exclude": r"rejected( ?\(\d+\))?\.txt"}
+_PRIVATE_OPTIONS = ("scheduler", "spill_dir")
+_WORD_LISTS = ("include", "exclude", "known")
+
+
+def corpus_key(first_file: Path | None, corpus: Corpus) -> str:
+    """Decisions are stored under this. It comes from how the input begins, so it outlasts other options, another
+    file name and text added at the end."""
+    if first_file is not None and first_file.is_file():
+        with first_file.open("rb") as file:
+            beginning = file.read(_KEY_BYTES)
+    else:
+        ids = corpus.shards[0].load(with_copies=True)[:_KEY_SYMBOLS]
+        beginning = "".join(re.findall("[一-鿿]", "".join(corpus.alphabet.spellings[id] for id in ids)))[:200].encode()
+    return hashlib.sha256(beginning).hexdigest()[:16]
+
+
+def source_names(names: Sequence[str]) -> str:
+    return ", ".join(PurePath(name).name for name in names[:_NAMED_FILES]) + " …" * (len(names) > _NAMED_FILES)
+
+
+def flags(options: Mapping[str, Any]) -> list[str]:
+    """Options as they would be typed. What no command line can hold, such as a frame, is left out.
+
+    >>> flags({"by": ("城市", "age:18,30"), "clean": False, "known": (Path("/home/li/my words.txt"), "私密")})
+    ['--by 城市', '--by age:18,30', '--no-clean', "--known 'my words.txt'"]
+    """
+    typed = []
+    for name, values in options.items():
+        for value in values if isinstance(values, tuple | list) else [values]:
+            if name in _PRIVATE_OPTIONS or (name in _WORD_LISTS and not isinstance(value, os.PathLike)):
+                continue
+            if isinstance(value, os.PathLike):
+                typed.append(as_flag(name, _quoted(Path(value).name)))
+            elif isinstance(value, datetime):
+                typed.append(as_flag(name, re.sub(r"T(00:00:00|23:59:59\.9+)$", "", value.isoformat())))
+            elif isinstance(value, str | int | float):
+                typed.append(as_flag(name, _quoted(value) if isinstance(value, str) else value))
+    return typed
+
+
+def next_command(inputs: object, options: Mapping[str, Any]) -> str:
+    """The command that makes this page again in the corpus's folder, less the lists that the review will give."""
+    given = inputs if isinstance(inputs, list | tuple) else [inputs]
+    paths = [Path(os.path.abspath(item)) for item in given if isinstance(item, os.PathLike)]  # noqa: PTH100
+    can_be_named = len(paths) == len(given) <= _MOST_INPUTS and len({path.parent for path in paths}) == 1
+    names = [_quoted(path.name) for path in paths] if can_be_named else ["CORPUS"]
+    kept = {name: [each for each in options.get(name, ()) if not is_download(name, each)] for name in _DOWNLOADS}
+    return " ".join(["chengci report", *names, *flags({**options, **kept})])
+
+
+def is_download(option: str, value: object) -> bool:
+    return isinstance(value, os.PathLike) and bool(re.fullmatch(_DOWNLOADS[option], Path(value).name))
+
+
+def _quoted(text: str) -> str:
+    """`shlex` would also quote every Chinese name."""
+    return text if re.fullmatch(r"[\w@%+=:,./-]+", text) else shlex.quote(text)

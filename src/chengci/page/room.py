@@ -1,0 +1,74 @@
+"""The page stays under 10 MB: each table takes a share of the room that is left, its best rows first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, takewhile
+
+import numpy as np
+import polars as pl
+
+from chengci.contrast.counts import Cells, Counts
+from chengci.page.document import Json, encode
+from chengci.run.kernel import Array
+
+#: The rest of the 10 MB is for the script, the style and the small parts.
+BYTES = 9_500_000
+_DECIMALS = 4
+#: A cell of a sparse row is at least a digit and a comma.
+_LEAST_CELL_BYTES = 2
+
+
+@dataclass
+class Room:
+    left: int
+
+    def fit(self, table: pl.DataFrame, share: float) -> pl.DataFrame:
+        """As many of the first rows as fit into that share of what is left."""
+        table = table.with_columns(pl.selectors.float().cast(pl.Float64).round(_DECIMALS).fill_nan(None))
+        totals = list(takewhile(lambda total: total <= share * self.left, accumulate(row_sizes(table), initial=0)))
+        self.left -= totals[-1]
+        return table.head(len(totals) - 1)
+
+    def fit_counts(self, counts: Counts, words: pl.Series, place_of_slice: Array, share: float) -> list[list[object]]:
+        """`[word, cells]` for as many of the words, in order, as fit. A slice whose place is -1 is left out.
+
+        A cell is the distance from the last place that had a count, and then minus its count, unless that is 1.
+        """
+        ranks = words.to_frame("word").with_row_index("rank")
+        ranked = counts.words.to_frame("word").join(ranks, on="word", how="left", maintain_order="left")
+        rank_of_row = ranked["rank"].cast(pl.Int32).fill_null(-1).to_numpy()
+
+        def placed(cells: Cells, most_rank: int) -> pl.DataFrame:
+            rank, place = rank_of_row[cells.word], place_of_slice[cells.slice].astype(np.int32)
+            rows = pl.DataFrame({"rank": rank, "place": place, "count": cells.count})
+            return rows.filter((rank >= 0) & (rank < most_rank) & (place >= 0))
+
+        # The matrix may be far larger than memory, so its rows are measured before any is gathered.
+        lengths = pl.concat(counts.map(lambda cells: placed(cells, len(words)).group_by("rank").len())).sort("rank")
+        too_many = lengths.filter(pl.col("len").cum_sum() * _LEAST_CELL_BYTES > share * self.left)["rank"]
+        most_rank = too_many[0] if len(too_many) else len(words)
+        cells = pl.concat(counts.map(lambda cells: placed(cells, most_rank))).sort("rank", "place")
+        step = pl.col("place").diff().fill_null(pl.col("place"))
+        count = pl.when(pl.col("count") > 1).then(-pl.col("count").cast(pl.Int32))
+        rows = cells.group_by("rank", maintain_order=True).agg(cells=pl.concat_list(step, count).explode().drop_nulls())
+        fitted = self.fit(pl.DataFrame({"word": words.gather(rows["rank"]), "cells": rows["cells"]}), share)
+        return [list(row) for row in fitted.iter_rows()]
+
+
+def row_sizes(table: pl.DataFrame) -> Iterator[int]:
+    return (len(encode(row)) for row in table.iter_rows())
+
+
+def by_column(table: pl.DataFrame) -> Json:
+    """Truth values become 0 and 1, which are shorter."""
+    return table.cast({pl.Boolean: pl.Int8}).to_dict(as_series=False)
+
+
+def in_turn(*rankings: pl.Series) -> pl.Series:
+    """The first word of each ranking, then the second of each, and so on, each word once.
+
+    >>> in_turn(pl.Series(["甲", "乙", "丙"]), pl.Series(["丙", "丁"])).to_list()
+    ['甲', '丙', '乙', '丁']
+    """
+    ranked = pl.concat(words.cast(pl.String).to_frame("word").with_row_index("rank") for words in rankings)
+    return ranked.sort("rank", maintain_order=True)["word"].unique(maintain_order=True)

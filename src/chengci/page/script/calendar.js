@@ -1,0 +1,99 @@
+
+/** Every period from the first to the last, or every chapter. */
+const periods = data.timeline?.periods ?? [];
+const isBook = Boolean(data.timeline?.titles);
+const periodName = (at) => (isBook ? data.timeline.titles[at] : periods[at].replace("T", " "));
+
+function periodLength() {
+  const [, number, unit] = data.timeline.every.match(/^(\d+)([a-z]+)$/);
+  return say(`every_${unit}`, number);
+}
+
+/** A date as people type it (2022/2/11, 2022年2月, 20220211, 2月11日), in the spelling of the periods' names. */
+function typedDate(text) {
+  const spaced = fold(text).replace(/^(\d{4})(\d\d)(\d\d)?$/, "$1 $2 $3");
+  if (!/^\d[\d\s\-/.:t年月日号时点分]*$/.test(spaced)) return null;
+  const numbers = spaced.match(/\d+/g);
+  const hasYear = numbers[0].length === 4;
+  if (!hasYear && numbers.length === 1 && !spaced.includes("月")) return null;
+  const separators = ["", "-", "-", "T", ":"].slice(hasYear ? 0 : 1);
+  return numbers.slice(0, separators.length).map((number, index) => separators[index] + number.padStart(2, "0")).join("");
+}
+
+/** The periods that a typed date falls in or spans, or the chapter with a typed number or title. */
+function periodsMatching(text) {
+  const everyPeriod = range(0, periods.length);
+  if (isBook) {
+    const number = fold(text).match(/^第?\s*(\d+)\s*[回章]?$/)?.[1];
+    return everyPeriod.filter((at) => (number ? periods[at] === number : fold(text) && fold(periodName(at)).includes(fold(text))));
+  }
+  const date = typedDate(text);
+  if (!date) return [];
+  return everyPeriod.filter((at) => {
+    const [start, next] = [periods[at], periods[at + 1] ?? data.timeline.end];
+    const full = date.startsWith("-") ? start.slice(0, 4) + date : date;
+    return start.startsWith(full) || (full.length >= 10 && start <= full && full < next.slice(0, full.length));
+  });
+}
+
+/** The first and the last period that the charts and lists are zoomed to. */
+function span() {
+  const ends = [periodsMatching(state.from)[0] ?? 0, periodsMatching(state.to).at(-1) ?? periods.length - 1];
+  return ends.sort((a, b) => a - b);
+}
+
+const zoomTo = (first, last) => go({ from: periods[Math.max(first, 0)], to: periods[Math.min(last, periods.length - 1)] });
+
+function zoomControls() {
+  const field = (key, placeholder) => html("label", { class: "limit" }, say(key),
+    control("input", key, { class: "date", placeholder: placeholder.replace("T", " ") }));
+  return html("div", { class: "line controls" }, field("from", periods[0]), field("to", periods.at(-1)),
+    region(html("span"), ["from", "to"], () => zoomOut() || html("span", { class: "note keys" }, say("zoom_help"))));
+}
+
+const zoomOut = () => (state.from || state.to) && button(say("zoom_out"), () => go({ from: "", to: "" }), { class: "button zoom-out" });
+
+/** Ticks where the year changes or, in a shorter span, the month, the day or the hour. */
+function periodTicks(first, last, width) {
+  const places = range(first, last + 1);
+  const lengths = isBook ? [Infinity] : [4, 7, 10, 16];
+  const changes = lengths.map((length) => places.filter((at) => periods[at].slice(0, length) !== periods[at - 1]?.slice(0, length) && (at || length >= 10))
+    .map((at) => [at, periods[at].slice(length === 16 ? 5 : 0, length).replace("T", " ")]));
+  const found = changes.find((each) => each.length >= 3) ?? changes.at(-1);
+  const step = Math.ceil(found.length / Math.max(2, (width - 60) / (isBook ? 50 : 95)));
+  return found.filter((_, index) => index % step === 0);
+}
+
+/** A chart over the span of periods. Dragging across it zooms in. `periodAt` reads a pointer's place, unrounded. */
+function timeFrame(width, height, most, label) {
+  const [first, last] = span();
+  const ends = [first - 0.5, last + 0.5];
+  const chart = frame(width, height, { ends, ticks: periodTicks(first, last, width) },
+    { ends: [0, most], ticks: ticks(0, most, height / 50, compact, 1), label });
+  const { node, x, left, right, top, bottom } = chart;
+  const periodAt = ({ clientX }) => {
+    const box = node.getBoundingClientRect();
+    return Math.min(Math.max(scale(left, right, ...ends)(((clientX - box.left) * width) / box.width), first), last);
+  };
+  const band = svg("rect", { class: "band", y: top, height: bottom - top });
+  let pressed = null;
+  const dragged = (event) => pressed && Math.abs(event.clientX - pressed.clientX) > 8 && [pressed, event].map(periodAt).sort((a, b) => a - b);
+  const release = () => { pressed = null; band.setAttribute("width", 0); };
+  filled(node, {
+    class: "timed",
+    onpointerdown: (event) => { pressed = event; },
+    onpointermove: (event) => {
+      const [from, to] = dragged(event) || [];
+      if (from === undefined) return;
+      node.setPointerCapture(event.pointerId);
+      filled(band, { x: x(from), width: x(to) - x(from) }, []);
+    },
+    onpointerup: (event) => {
+      const zoomed = dragged(event);
+      release();
+      if (zoomed) zoomTo(...zoomed.map(Math.round));
+    },
+    onpointercancel: release,
+  }, [band]);
+  return { ...chart, first, last, periodAt };
+}

@@ -1,0 +1,100 @@
+
+const MOST_CURVES = 6;
+const curves = new Map(data.timeline?.curves);
+
+/** A word's count in every period. A period with no posts has null: nothing is known of it. */
+const curveOf = (word) => dense(curves.get(word), periods.length).map((count, at) => (data.timeline.posts[at] ? count : null));
+
+function chartedWords() {
+  const chosen = state.curves ? state.curves.split("|") : data.timeline.leading;
+  return chosen.filter((word) => curves.has(word)).slice(-MOST_CURVES);
+}
+
+/** A lone bar stands for no words, since an empty value means the leading ones. */
+const withCurves = (words) => ({ curves: [...new Set(words)].slice(-MOST_CURVES).join("|") || "|" });
+
+function curveChart(words, width, height) {
+  const series = words.map(curveOf);
+  const [from, to] = span();
+  const most = greatest(series.flatMap((counts) => counts.slice(from, to + 1)), 1);
+  const { node, x, y, left, right, top, bottom, first, last, periodAt } = timeFrame(width, height, most,
+    isBook ? say("curve") : say("curve_axis", periodLength()));
+  const places = range(first, last + 1);
+  const step = (right - left) / places.length;
+  const point = (at, count) => `${x(at).toFixed(1)} ${y(count).toFixed(1)}`;
+  series.forEach((counts, index) => {
+    const known = places.filter((at) => counts[at] !== null);
+    const line = known.map((at) => `${at > first && counts[at - 1] !== null ? "L" : "M"}${point(at, counts[at])}h0`);
+    node.append(svg("path", { class: `curve series-${index}`, d: line.join("") }));
+    if (step > 12) node.append(svg("path", { class: `curve dots series-${index}`, d: known.map((at) => `M${point(at, counts[at])}h0`).join("") }));
+  });
+
+  const cursor = svg("path", { class: "cursor" });
+  let pointed = first;
+  function pointAt(at) {
+    pointed = at;
+    cursor.setAttribute("d", `M${x(at)} ${top}V${bottom}`);
+    const box = node.getBoundingClientRect();
+    const counts = words.map((word, index) => [swatch(`series-${index}`), `${word} `, html("b", {}, whole(series[index][at]))]);
+    const posts = data.timeline.posts[at];
+    showTip(box.left + x(at), box.top + top + 60, [periodName(at), ...(posts ? [...counts, say("of_posts", whole(posts))] : [say("no_posts")])]);
+  }
+  // Where several periods share a pixel, the pointer takes the highest, so that a peak can be found.
+  const highest = (at) => greatest(series.map((counts) => counts[at]));
+  function nearest(event) {
+    const [middle, reach] = [Math.round(periodAt(event)), Math.floor(2 / step)];
+    const near = range(Math.max(first, middle - reach), Math.min(last, middle + reach) + 1);
+    return near.reduce((best, at) => (highest(at) > highest(best) ? at : best), middle);
+  }
+  function openPeriod(at) {
+    const word = words[series.findIndex((counts) => (counts[at] ?? 0) === highest(at))];
+    if (lists.has(currentView())) open(timelineView, withCurves([word]));
+    pick(word, `period:${periods[at]}`);
+  }
+  const leave = () => { cursor.removeAttribute("d"); hideTip(); };
+  return filled(node, {
+    tabindex: 0,
+    onpointermove: (event) => pointAt(nearest(event)),
+    onpointerleave: leave,
+    onblur: leave,
+    onclick: (event) => openPeriod(nearest(event)),
+    onkeydown: ({ key }) => {
+      const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      if (move) pointAt(Math.min(Math.max(pointed + move, first), last));
+      if (key === "Enter") openPeriod(pointed);
+    },
+  }, [cursor]);
+}
+
+/** The panel's curve, with its peak in words. */
+function smallCurve(word, width) {
+  if (!curves.has(word)) return note(say("no_curve"));
+  const counts = curveOf(word);
+  const peak = counts.indexOf(greatest(counts));
+  const compare = () => open(timelineView, { ...withCurves([...(state.curves ? chartedWords() : []), word]), word });
+  return html("div", { class: "small-curve" }, curveChart([word], Math.max(width, 200), 130), html("div", { class: "line bar" },
+    html("span", { class: "note peak" }, counts[peak] > 0 && say("peak_at", periodName(peak), whole(counts[peak]))),
+    zoomOut(), button(say("compare"), compare, { class: "button compare" })));
+}
+
+function curvesCard() {
+  const offers = html("datalist", { id: "curve-words" });
+  const matching = (text) => [...curves.keys()].filter((word) => fold(word).includes(fold(text)));
+  const add = ({ target }) => {
+    if (!fold(target.value)) return;
+    const word = matching(target.value).find((each) => fold(each) === fold(target.value));
+    if (!word) return toast(say("no_curve"));
+    target.value = "";
+    go({ ...withCurves([...chartedWords(), word]), word, mark: "" });
+  };
+  const oninput = ({ target }) => offers.replaceChildren(...matching(target.value).slice(0, 12).map((word) => html("option", { value: word })));
+  const legend = () => chartedWords().map((word, index, words) => html("span", { class: "key" },
+    swatch(`series-${index}`), html("button", { onclick: () => pick(word) }, word),
+    html("button", { class: "remove", "aria-label": `${say("remove")} ${word}`, onclick: () => go(withCurves(words.filter((each) => each !== word))) }, "×")));
+  return html("div", { class: "card" },
+    html("div", { class: "line bar" }, region(html("span", { id: "legend", class: "chips" }), ["curves"], legend),
+      html("input", { id: "add-curve", list: offers.id, placeholder: say("add_curve"), "aria-label": say("add_curve"), oninput, onchange: add }), offers),
+    region(html("div", { id: "curves" }), ["curves", "from", "to"], (width) =>
+      (chartedWords().length ? curveChart(chartedWords(), width, 280) : html("p", { class: "empty" }, say("add_curve")))),
+    zoomControls());
+}

@@ -1,0 +1,81 @@
+"use strict";
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+
+/** `{0}` is a value, `{post}` is what this corpus is counted in, and `2 word(s)` becomes `2 words`. */
+function say(key, ...values) {
+  return data.wording[key]
+    .replaceAll("{post}", data.wording[`one_${data.summary.counted}`])
+    .replaceAll("{period}", data.wording[data.timeline?.titles ? "one_chapter" : "one_period"])
+    .replace(/\{(\d)\}([^{]*?)\(s\)/g, (_, index, noun) => `{${index}}${noun}${String(values[index]) === "1" ? "" : "s"}`)
+    .replace(/\{(\d)\}/g, (_, index) => values[index]);
+}
+
+const withDecimals = (digits) => new Intl.NumberFormat("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).format;
+const [whole, tenths, hundredths] = [0, 1, 2].map(withDecimals);
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 }).format;
+const fold = (text) => text.normalize("NFKC").toLowerCase().trim();
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const greatest = (numbers, least = 0) => numbers.reduce((most, number) => Math.max(most, number), least);
+const range = (start, stop) => Array.from({ length: stop - start }, (_, index) => start + index);
+const present = (children) => [children].flat(Infinity).filter(Boolean);
+
+/** Children that are strings become text nodes, so no text of the corpus is ever parsed as markup. */
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== null) node.setAttribute(name, value);
+  }
+  for (const child of present(children)) node.append(child);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const note = (...children) => html("p", { class: "note" }, children);
+const button = (text, onclick, attributes = {}) => html("button", { class: "button", onclick, ...attributes }, text);
+
+/** Figures' names, each with the sentence that explains it. */
+function glossary(names) {
+  return html("dl", { class: "glossary" },
+    names.map((name) => html("div", {}, html("dt", {}, say(name)), html("dd", {}, say(`${name}_help`)))));
+}
+
+function quotation(text, words) {
+  const pattern = [...words].sort((a, b) => b.length - a.length).map((word) => word.replace(/[^\p{L}\p{N}\s]/gu, (sign) => `\\u{${sign.codePointAt(0).toString(16)}}`));
+  const parts = text.split(new RegExp(`(${pattern.join("|")})`, "iu"));
+  return html("p", { class: "context" }, parts.map((part, index) => (index % 2 ? html("mark", {}, part) : part)));
+}
+
+/** Tables come by column, which is smaller. */
+function rowsOf(columns) {
+  const names = Object.keys(columns ?? {});
+  return (columns?.[names[0]] ?? []).map((_, index) => {
+    const row = {};
+    for (const name of names) row[name] = columns[name][index];
+    return row;
+  });
+}
+
+function groupedBy(rows, column) {
+  const groups = new Map();
+  for (const row of rows) groups.set(row[column], groups.get(row[column]) ?? []).get(row[column]).push(row);
+  return groups;
+}
+
+/** Counts come as steps, each to the next place that has one. The count there is 1, unless it follows as a negative. */
+function dense(cells, length) {
+  const counts = new Array(length).fill(0);
+  let place = 0;
+  for (const cell of cells) {
+    place += Math.max(cell, 0);
+    counts[place] = Math.max(-cell, 1);
+  }
+  return counts;
+}
+
+function download(name, text) {
+  html("a", { href: URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" })), download: name }).click();
+}

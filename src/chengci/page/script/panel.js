@@ -1,0 +1,59 @@
+
+const passages = new Map(rowsOf(data.passages).map((row) => [row.word, row]));
+
+/** A word's row among the terms or the words, whichever the reader is looking at. */
+function entryOf(word) {
+  const order = present([lists.get(currentView()), lists.get("terms"), lists.get("words")]);
+  const list = order.find((each) => each.byWord.has(word));
+  return list && { list, row: list.byWord.get(word) };
+}
+
+/** The word and the mark that the panel shows. */
+function selection() {
+  const view = currentView();
+  const { word, mark } = lists.has(view) || !(state.word || state.mark) ? views.get(view).suggest() : state;
+  const [, kind, value] = mark.match(/^(\w+):(.*)$/s) ?? [];
+  const about = marks.get(kind)?.(value, word);
+  return { mark, about, word: word || (about?.words[0] ?? "") };
+}
+
+function neighbours(side, pairs) {
+  const rows = range(0, pairs.length / 2).map((index) => pairs.slice(2 * index, 2 * index + 2));
+  return html("div", {}, html("h3", {}, say(side)), rows.map(([text, count]) =>
+    html("div", { class: "neighbour" },
+      html("span", { title: text, class: text ? null : "edge" }, text || say("boundary")),
+      html("i", { style: `width:${(100 * count) / rows[0][1]}%` }), html("small", {}, whole(count)))));
+}
+
+function aboutWord(word, width) {
+  const { list, row } = entryOf(word) ?? {};
+  const { left, right, contexts } = passages.get(word) ?? {};
+  return html("div", { class: "about-word" },
+    html("div", { class: "line" }, html("h2", {}, html("span", { class: "text" }, word), row && tagsOf(row)), decisionButtons(word, true)),
+    row?.parts && row.parts !== word && note(say("parts", row.parts)),
+    html("h3", {}, say("contexts")),
+    contexts?.length
+      ? contexts.map(([before, after, spelling]) => html("p", { class: "context" }, before, html("mark", {}, spelling ?? word), after))
+      : note(say("no_contexts")),
+    data.timeline && smallCurve(word, width),
+    left && html("div", { class: "pair" }, neighbours("left", left), neighbours("right", right)),
+    row && html("dl", { class: "figures" }, list.figures.map((name) => html("div", {},
+      html("dt", {}, say(name)), html("dd", { class: name }, figure(row, name)), html("dd", { class: "note" }, say(`${name}_help`))))));
+}
+
+function addPanel() {
+  const MOST_CHIPS = 60;
+  let shown = "";
+  byId("close").addEventListener("click", () => go({ sheet: "" }));
+  region(byId("detail"), [...Object.keys(BLANK), "decisions"], (width) => {
+    const { word, mark, about } = selection();
+    if (shown !== word + mark) byId("panel").scrollTop = 0;
+    shown = word + mark;
+    return [
+      about && html("div", { class: "about-mark" }, html("h3", {}, about.title), about.body,
+        html("div", { class: "chips" }, about.words.slice(0, MOST_CHIPS).map((each) =>
+          filled(chip(each, mark), { "aria-current": each === word }, [])), about.words.length > MOST_CHIPS && "…")),
+      word ? aboutWord(word, width) : !about && html("p", { class: "empty" }, say("nothing_chosen")),
+    ];
+  });
+}

@@ -1,0 +1,98 @@
+
+const timelineView = isBook ? "chapters" : "trends";
+const hotWords = groupedBy(rowsOf(data.timeline?.hot), "at");
+const events = rowsOf(data.timeline?.events).map((event, index) => ({ ...event, mark: `event:${index}` }));
+const strongestFirst = (a, b) => b.score - a.score;
+
+/** A word's row of `trends` or `groups`, in words. */
+const evidence = (row) => [
+  note(say("against", row.word, whole(row.count), (row.expected < 10 ? hundredths : whole)(row.expected), tenths(row.score)),
+    row.first && say("is_first")),
+  quotation(row.example, [row.word]),
+];
+
+marks.set("period", (name, word) => {
+  const at = periods.indexOf(name);
+  if (at < 0) return null;
+  const [rows, posts] = [hotWords.get(at) ?? [], data.timeline.posts[at]];
+  const row = rows.find((each) => each.word === word) ?? (!word && rows[0]);
+  const body = row ? evidence(row) : posts && curves.has(word) && note(say("count_in", word, whole(curveOf(word)[at])));
+  return { title: `${periodName(at)} · ${posts ? say("post_count", whole(posts)) : say("no_posts")}`, body, words: rows.map((each) => each.word) };
+});
+
+const eventDates = ({ start, end }) => (start === end ? periodName(start) : `${periodName(start)} – ${periodName(end)}`);
+const eventFigures = (event) => say("event_figures", whole(event.count), periodName(event.peak), tenths(event.score));
+
+marks.set("event", (index) => {
+  const event = events[Number(index)];
+  return event && { title: eventDates(event), body: [note(eventFigures(event)), quotation(event.example, event.words)], words: event.words };
+});
+
+/** Of items `{ start, end, words, score }`, those within the zoom that match the search, in the chosen order. */
+function searched(items) {
+  const [[first, last], dated, query] = [span(), periodsMatching(state.find), fold(state.find)];
+  const found = items.filter(({ start, end, words }) => end >= first && start <= last
+    && (!query || words.some((word) => fold(word).includes(query)) || dated.some((at) => start <= at && at <= end)));
+  const orders = new Map([["earliest", (a, b) => a.start - b.start], ["latest", (a, b) => b.start - a.start], ["strongest", strongestFirst]]);
+  return found.sort(orders.get(state.order) ?? orders.get(isBook ? "earliest" : "strongest"));
+}
+
+function searchedList(id, items, render) {
+  const orders = isBook ? ["earliest", "strongest"] : ["strongest", "latest", "earliest"];
+  return html("div", { class: "card" },
+    html("div", { class: "line bar controls" }, searchBox("find", say(isBook ? "search_chapters" : "search_periods"), { more: "" }),
+      menu("order", say("order"), orders.map((order) => [order, say(order)]))),
+    region(html("div", { id }), ["find", "order", "from", "to", "more", "decisions"], () =>
+      (items.length ? someOf(searched(items), render) : html("p", { class: "empty" }, say("none_stands_out")))));
+}
+
+const slice = (heading, small, mark, ...content) => html("div", { class: "slice" },
+  html("button", { class: "heading", onclick: () => pick("", mark) }, html("b", {}, heading), html("small", {}, small)), html("div", {}, content));
+
+const eventRow = (event) => slice(eventDates(event), say("post_count", whole(event.count)), event.mark,
+  html("div", { class: "chips" }, event.words.slice(0, 8).map((word) => chip(word, event.mark))), quotation(event.example, event.words));
+
+function eventChart(width) {
+  const [first, last] = span();
+  const query = fold(state.find);
+  const shown = searched(events).filter(({ peak }) => first <= peak && peak <= last).sort(strongestFirst).slice(0, query ? 2000 : width / 2);
+  const chart = timeFrame(width, 320, 1.08 * greatest(shown.map(({ score }) => score), 1), say("strength"));
+  const { x, y } = chart;
+  const largest = greatest(shown.map(({ count }) => count));
+  const points = shown.map((event, rank) => ({
+    event, x: x(event.peak), y: y(event.score), text: event.words[0],
+    attributes: pointable(rank < width / 40 ? "series-0" : "plain",
+      () => [eventDates(event), html("b", {}, event.words.slice(0, 4).join(" · ")), eventFigures(event)], () => pick("", event.mark)),
+  }));
+  const bubbles = points.map(({ event, attributes, ...at }) => svg("g", attributes,
+    svg("path", { class: "duration", d: `M${x(Math.max(event.start, first))} ${at.y}H${x(Math.min(event.end, last))}` }),
+    svg("circle", { cx: at.x, cy: at.y, r: 2.5 + 7 * Math.sqrt(event.count / largest) })));
+  return [filled(chart.node, {}, [bubbles.reverse(), labels(points.slice(0, Math.ceil(width / 40)), chart, 40)]),
+    note(say("events_drawn", whole(shown.length)))];
+}
+
+function addEvents() {
+  const strongest = [...events].sort(strongestFirst)[0];
+  addView("events", () => ({ word: "", mark: strongest?.mark ?? "" }), html("h2", {}, say("events")),
+    note(say("events_help"), say("period_is", periodLength(), data.timeline.baseline),
+      events.length < data.timeline.total_events && say("part_of_events", whole(events.length), whole(data.timeline.total_events))),
+    html("div", { class: "card" }, region(html("div", { id: "event-chart" }), ["from", "to", "find"], eventChart), zoomControls()),
+    searchedList("event-list", events, eventRow), glossary(["event_posts", "strength"]));
+}
+
+function addTrends() {
+  const items = range(0, periods.length).filter((at) => data.timeline.posts[at]).map((at) => {
+    const rows = hotWords.get(at) ?? [];
+    return { start: at, end: at, rows, words: rows.map(({ word }) => word), score: rows[0]?.score ?? 0 };
+  });
+  const render = ({ start, rows }) => {
+    const mark = `period:${periods[start]}`;
+    const chips = rows.map((row) => chip(row.word, mark, row.first && html("i", { class: "first", title: say("first") })));
+    return slice(periodName(start), say("post_count", whole(data.timeline.posts[start])), mark,
+      rows.length ? html("div", { class: "chips" }, chips) : note(say(data.timeline.is_cut ? "none_held" : "none_stands_out")));
+  };
+  addView(timelineView, () => ({ word: chartedWords()[0] ?? "", mark: "" }), html("h2", {}, say(timelineView)),
+    note(isBook ? say("chapters_help", data.timeline.baseline) : [say("trends_help"), say("period_is", periodLength(), data.timeline.baseline)],
+      say("rows_held", data.summary.each), data.timeline.is_cut && say("rows_cut")),
+    curvesCard(), searchedList("periods", items, render), glossary(["curve", "expected", "strength", "first"]));
+}
