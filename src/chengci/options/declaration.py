@@ -105,7 +105,13 @@ class Options:
 
     def changed(self) -> dict[str, Any]:
         """The options that are not at their defaults."""
-        return {name: value for name, value in vars(self).items() if value != declared(type(self))[name].default}
+        known = declared(type(self))
+        # A frame, given as a lexicon, cannot be compared with its default.
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if value is not None and (known[name].default is None or value != known[name].default)
+        }
 
     def files(self, use: Literal["read", "written"]) -> list[Path]:
         values = [getattr(self, name) for name, each in declared(type(self)).items() if each.kind.file == use]
