@@ -1,4 +1,7 @@
-"""Fixtures for the report's tests: a real Chromium, and years of posts from groups of very unequal size."""
+"""Fixtures for the report's tests: a real Chromium, and years of posts from groups of very unequal size.
+
+The tests import it before pytest loads it as a plugin, hence PYTEST_DONT_REWRITE.
+"""
 
 import csv
 import io
@@ -18,7 +21,12 @@ FIRST_DAY, LAST_DAY = date(2021, 1, 1), date(2023, 6, 30)
 SILENT_DAYS = [date(2021, 9, 1) + timedelta(day) for day in range(20)]
 BURST = {date(2022, 2, 10): 14, date(2022, 2, 11): 30, date(2022, 2, 12): 12}
 #: Each town's share of the posts, and the words that only it uses.
-TOWNS = {"落霞城": (85, ["码头", "轮渡", "写字楼"]), "青崖镇": (4, ["梯田", "采药"]), "平川县": (11, [])}
+TOWNS = {
+    "落霞城": (85, ["码头", "轮渡", "写字楼"]),
+    "青崖镇": (4, ["梯田", "采药"]),
+    "平川县": (11, []),
+    "孤岛": (0, []),
+}
 _OPENINGS = "今天 昨天 终于 居然 又 刚刚 总算 果然 一起 顺路".split()
 _VERBS = "看到 买了 遇见 喜欢 想要 找到 拍了 聊起 路过 等到".split()
 _ENDINGS = "了 啦 呢 真好 好开心 很意外 太难了 挺有趣 吗 呀".split()
@@ -90,7 +98,7 @@ def visit(browser):
     visit.context = context
     yield visit
     context.close()
-    assert faults == []
+    assert not faults, faults
 
 
 def texts(page, selector):

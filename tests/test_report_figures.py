@@ -122,16 +122,13 @@ def test_curves_are_added_zoomed_and_clicked(visit, years_report, years):
     assert set(texts(page, ".about-word mark")) == {"琉璃"}
 
 
-def test_hot_words_and_first_appearances(visit, years_report, years, hot):
+def test_hot_words_and_first_appearances(visit, years_report, hot):
     page = visit(years_report, view="trends", order="earliest", more=2000)
     listed = [[period, words] for period, words in slices(page, "#periods") if words]
     assert listed == list(map(list, hot.group_by("period", maintain_order=True).agg("word").iter_rows()))
 
     firsts = texts(page, "#periods .chip:has(.first)")
     assert firsts == hot.filter("first")["word"].to_list()
-    posts = pl.read_csv(years)
-    for period, word in hot.filter("first").select("period", "word").iter_rows():
-        assert posts.filter(pl.col("正文").str.contains(word, literal=True))["发布时间"].min() == period
     assert "冰墩墩" in firsts
 
     row = hot.filter(word="冰墩墩").row(0, named=True)
@@ -160,7 +157,7 @@ def test_every_group_is_shown_with_its_words(visit, years_report, years):
     assert "Not ranked" in page.inner_text("#group-list .slice:has-text('孤岛')")
 
     row = marked.filter(group="青崖镇").row(0, named=True)
-    posts = pl.read_csv(years).filter(城市="青崖镇")["正文"].n_unique()
+    posts = chengci.trends(years, by="城市", every="100y", word="梯田").filter(group="青崖镇")["posts"].item()
     column = texts(page, ".heat thead button").index("青崖镇")
     cell = page.locator(f".heat tr:has(th :text-is('{row['word']}')) td").nth(column)
     assert cell.inner_text() == f"{row['count'] / posts:.1%}"

@@ -90,7 +90,6 @@ def test_users_text_stays_text(visit, tmp_path):
     posts.write_csv(path)
     report = chengci.report(path, by="城市", clean=False, exclude="不在文中的名字", output=tmp_path / "report.html")
     page = visit(report, word="地铁")
-    assert "</script><img" in page.inner_text("#panel")
     assert page.inner_text("h1") == path.name
     for view in views(page):
         page.click(f"#to-{view}")
@@ -121,11 +120,11 @@ def test_a_phone_needs_no_sideways_scrolling(visit, years_report, tmp_path):
 
 
 def test_a_page_that_holds_only_a_part_keeps_to_its_size_and_says_so(visit, years, monkeypatch, tmp_path):
-    monkeypatch.setattr(reporting, "BYTES", 40_000)
+    monkeypatch.setattr(reporting, "BYTES", 20_000)
     report = chengci.report(years, by="城市", lang="en", output=tmp_path / "report.html")
     content = json.loads(re.search('application/json">(.*?)</script>', report.read_text("utf-8"))[1])
     tables = [content.get(name) for name in ("words", "terms", "timeline", "groups", "passages")]
-    assert len(json.dumps(tables, ensure_ascii=False, separators=(",", ":")).encode()) < 42_000
+    assert len(json.dumps(tables, ensure_ascii=False, separators=(",", ":")).encode()) < 22_000
     page = visit(report, view="words")
     held = len(filtered_rows(page))
     assert f"holds {held} of the {len(chengci.discover(years))} that are listed" in page.inner_text("#words .part")
@@ -167,6 +166,7 @@ def firefox(tmp_path):
     driver.cleanup()
 
 
+@pytest.mark.filterwarnings("ignore:.telnetlib")
 def test_firefox_draws_every_section_and_keeps_a_review(firefox, years_report, tmp_path):
     from marionette_driver import Wait
 

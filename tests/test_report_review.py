@@ -70,7 +70,10 @@ def test_a_whole_review(visit, tmp_path, lexicon):
     doubtful = shown(page)[0]
     press(page, "a")
     page.click("#to-review")
-    assert page.inner_text("#command") == "chengci report 'my story.txt' --lang en --include accepted.txt"
+    assert (
+        page.inner_text("#command")
+        == "chengci report 'my story.txt' --output report.html --lang en --include accepted.txt"
+    )
     page.go_back()
     field(page, "show").select_option("")
     for word in ("裴望舒", "雾隐港"):

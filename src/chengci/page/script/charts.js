@@ -64,7 +64,7 @@ function labels(points, { left, top, right, bottom }, reach) {
 
 function showTip(left, top, lines) {
   const tip = byId("tip");
-  tip.replaceChildren(...present(lines).map((line) => html("div", {}, line)));
+  tip.replaceChildren(...lines.map((line) => html("div", {}, line)));
   tip.hidden = false;
   tip.style.left = `${Math.max(4, left + tip.offsetWidth + 20 > innerWidth ? left - tip.offsetWidth - 12 : left + 14)}px`;
   tip.style.top = `${Math.max(4, top - tip.offsetHeight - 10)}px`;
