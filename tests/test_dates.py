@@ -44,15 +44,15 @@ def test_the_zone_moves_only_times_that_have_one():
 
 
 def test_ambiguous_dates_name_the_option_that_settles_them():
-    with pytest.raises(ChengciError, match=r"'03/01/2020'.*--date-order"):
+    with pytest.raises(ChengciError, match=r"'03/01/2020'.*date_order"):
         parsed("03/01/2020")
-    with pytest.raises(ChengciError, match="--date-order"):
+    with pytest.raises(ChengciError, match="date_order"):
         parsed("13/01/2020", "01/13/2020")
-    with pytest.raises(ChengciError, match="--date-order"):
+    with pytest.raises(ChengciError, match="date_order"):
         parsed("20-01-03 01:05:00")
     assert parsed("03/01/2020", date_order="dmy") == parsed("01/03/20", date_order="mdy") == [DAY]
     assert parsed("03.01.2020", "25.01.2020")[0] == parsed("01/03/2020", "01/25/2020")[0] == DAY
-    with pytest.raises(ChengciError, match=r"without a year.*--year"):
+    with pytest.raises(ChengciError, match=r"without a year.*`year`"):
         parsed("01月03日 01:05")
     assert parsed("01月03日 01:05", "01-03 01:05", "Jan 3", year=2020) == [MORNING, MORNING, DAY]
 

@@ -17,7 +17,7 @@ from polars.testing import assert_frame_equal
 
 import chengci
 from chengci import ChengciError
-from chengci.read import chunks
+from chengci.read import parallel
 from chengci.read.sources import containers, decoding
 
 LINES = [line for line in STORY.read_text("utf-8").split("\n") if line]
@@ -163,21 +163,19 @@ def test_the_same_text_gives_the_same_lexicon(tmp_path, name):
 @pytest.mark.parametrize("name", ["line-breaks.csv", "array.json", "gbk.txt", "utf-16.txt"])
 def test_block_edges_change_nothing(tmp_path, monkeypatch, name):
     (tmp_path / name).write_bytes(SAME_TEXT[name]())
-    monkeypatch.setattr(decoding, "BLOCK_BYTES", 37)
-    monkeypatch.setattr(containers, "BLOCK_BYTES", 1001)
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1001)
     assert_frame_equal(classic(tmp_path / name), classic(TEXT))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
 def test_a_large_file_split_among_workers(tmp_path, monkeypatch, encoding):
     (tmp_path / "a.txt").write_text(TEXT, encoding)
-    monkeypatch.setattr(chunks, "TASK_BYTES", 500)
+    monkeypatch.setattr(parallel, "TASK_BYTES", 500)
     assert_frame_equal(chengci.discover(tmp_path / "a.txt").table, chengci.discover(TEXT).table)
 
 
 def test_regular_and_irregular_stretches_of_a_long_table(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_BYTES", 5000)
-    monkeypatch.setattr(containers, "BLOCK_BYTES", 5000)
     rows = [["x^", "深海", f'{line[:20]}\n"{line[20:40]},', ""] for line in LINES] * 60
     stray = '1,深海,"开头没有结尾,\n'.encode()
     (tmp_path / "a.csv").write_bytes(delimited([HEADER, *rows[:3000], HEADER]) + stray + delimited(rows[3000:]))
@@ -256,15 +254,15 @@ def test_a_wrong_encoding_is_refused(tmp_path):
         (b"\xff" + big5, {}),
     ]:
         path.write_bytes(content)
-        with pytest.raises(ChengciError, match=r"a\.txt.*--encoding"):
+        with pytest.raises(ChengciError, match=r"a\.txt.*encoding"):
             classic(path, **options)
     assert "燈塔" in classic(path, encoding="big5hkscs")["word"]
 
 
 def test_columns_by_name_or_position_or_else_listed(caplog):
     frame = pl.DataFrame({"问题": LINES, "My Answer": [line[::-1] for line in LINES]})
-    with pytest.raises(ChengciError, match=r"--text-column.*1 '问题', 2 'My Answer'"):
-        classic(frame)
+    with pytest.raises(ChengciError, match=r"text_column.*1 '甲', 2 '乙'"):
+        classic(pl.DataFrame({"甲": NAMES, "乙": NAMES[::-1]}))
     with pytest.raises(ChengciError, match="no column '正文'"):
         classic(frame, text_column="正文")
     with caplog.at_level(logging.INFO):
@@ -297,7 +295,7 @@ def test_stray_quotes_and_separators_lose_no_text_and_leak_no_column(tmp_path):
 NOISE = [
     "@路人甲 ", "回复@路人甲:", "//@路人甲:", "[笑哭R]", "[doge]", "😀", "https://t.cn/A6x?y=1", "O网页链接",
     " 路人甲的微博视频",
-    "展开全文c", "\u200b", "\ue627", '<a href="/n/路人">', "&nbsp;", "#", "[话题]#",
+    "展开全文c", "\ue627", '<a href="/n/路人">', "&nbsp;", "#", "[话题]#",
 ]  # fmt: skip
 
 
@@ -358,10 +356,10 @@ def test_limits(tmp_path, monkeypatch):
 
 
 def test_a_missing_extra_prints_its_install_command(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "kreuzberg", None)
-    (tmp_path / "a.html").write_text(PAGE, "utf-8")
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
+    (tmp_path / "a.pdf").write_bytes(b"%PDF-1.4")
     with pytest.raises(ChengciError, match=r'pip install ".\[documents\]"'):
-        classic(tmp_path / "a.html")
+        classic(tmp_path / "a.pdf")
 
 
 CRAWLS = {

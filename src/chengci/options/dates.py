@@ -25,6 +25,9 @@ _ZONE = Kind("ZONE", "a time zone such as Asia/Shanghai or UTC", lambda value: Z
 
 class TimeOptions(Options, section="Dates"):
     time_column: Parsed[str | int | None, str | None] = option(COLUMN, "The time column. Default: the evident one.")
+    author_column: Parsed[str | int | None, str | None] = option(
+        COLUMN, "The column of authors, or none. Default: the evident one."
+    )
     timezone: str = option(_ZONE, "The time zone that days are counted in.", "Asia/Shanghai")
     date_order: Literal["dmy", "mdy", "ymd"] | None = option(
         one_of("dmy", "mdy", "ymd"), "How to read a date such as 01/02/2024."

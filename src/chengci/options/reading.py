@@ -1,9 +1,10 @@
 """How the input is read."""
 
 import codecs
+from typing import Literal
 
 from chengci.options.declaration import Kind, Options, Parsed, option
-from chengci.options.kinds import COLUMNS, SWITCH, Columns
+from chengci.options.kinds import COLUMNS, SWITCH, Columns, one_of
 
 
 def _encoding(name: str) -> str:
@@ -22,3 +23,6 @@ class ReadOptions(Options, section="Input"):
     clean: bool | None = option(SWITCH, "Remove @names, links, emoticons and markup. Default: in tables only.")
     dedupe: bool | None = option(SWITCH, "Count copied posts once. Default: in tables only.")
     unwrap: bool | None = option(SWITCH, "Rejoin hard-wrapped prose. Default: where it is evident.")
+    script: Literal["simplified", "traditional"] | None = option(
+        one_of("simplified", "traditional"), "Count both scripts together, and list words in this one."
+    )

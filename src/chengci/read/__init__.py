@@ -4,13 +4,15 @@ The rest of the package imports from here, and never from the modules inside.
 """
 
 from chengci.read.chunks import Chunk, read_chunks
+from chengci.read.lookup import read_table
 from chengci.read.notes import Notes
 from chengci.read.parallel import map_chunks
-from chengci.read.posts import Batch, on_one_line, prepare
-from chengci.read.sources.listing import File, Input, Source, is_frame, list_sources, natural_order
+from chengci.read.posts import Batch, on_one_line, prepare, quotations
+from chengci.read.request import FROM_NAME, Request, group_column
+from chengci.read.sources.files import File, natural_order
+from chengci.read.sources.listing import Input, Source, is_frame, list_sources
 from chengci.read.tables.cells import is_empty
-from chengci.read.tables.columns import FROM_NAME, Request
-from chengci.read.tables.frames import group_column
+from chengci.read.text.script import fold_script
 from chengci.read.words.general import general_dictionary, in_general_dictionary
 from chengci.read.words.lists import read_word_table, read_words
 
@@ -23,6 +25,7 @@ __all__ = [
     "Notes",
     "Request",
     "Source",
+    "fold_script",
     "general_dictionary",
     "group_column",
     "in_general_dictionary",
@@ -33,7 +36,9 @@ __all__ = [
     "natural_order",
     "on_one_line",
     "prepare",
+    "quotations",
     "read_chunks",
+    "read_table",
     "read_word_table",
     "read_words",
 ]

@@ -4,9 +4,23 @@ import logging
 from collections import Counter
 from dataclasses import dataclass, field
 
+from chengci.errors import ChengciError
 from chengci.progress import counted, log
 
 _NAMES_IN_A_LINE = 3
+
+
+class Unreadable(ChengciError):
+    """A file with nothing in it to read. In a folder or an archive it is named and skipped."""
+
+
+class Malformed(ChengciError):
+    """A file that is broken, or lacks a column. In a folder or an archive a few small ones are named and skipped."""
+
+
+def are_too_many(odd: int, sound: int) -> bool:
+    """Whether odd records or files are more than accidents, and show that the input is not what it seems."""
+    return odd > 1 + sound / 10 or (odd > 0 and sound == 0)
 
 
 @dataclass
@@ -16,6 +30,9 @@ class Notes:
     #: The files for which each choice was made.
     choices: dict[str, dict[str, None]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    #: Why each malformed file was skipped, and how many files were read.
+    malformed: list[str] = field(default_factory=list)
+    files: int = 0
 
     def count(self, number: int, noun: str, fate: str, example: str = "", level: int = logging.WARNING) -> None:
         if number:
@@ -29,11 +46,18 @@ class Notes:
         self.counts += other.counts
         self.examples = other.examples | self.examples
         self.skipped += other.skipped
+        self.malformed += other.malformed
+        self.files += other.files
         for choice, names in other.choices.items():
             self.choices.setdefault(choice, {}).update(names)
 
+    def check(self) -> None:
+        if are_too_many(len(self.malformed), self.files):
+            others = len(self.malformed) - 1
+            raise ChengciError(self.malformed[0] + (f" (and {counted(others, 'other file')} failed)" if others else ""))
+
     def say(self) -> None:
-        for reason in self.skipped:
+        for reason in self.skipped + self.malformed:
             log.warning("skipped: %s", reason)
         for choice, names in self.choices.items():
             first, *others = names

@@ -1,40 +1,56 @@
 """Read the input and apply a function to its chunks, on threads or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from chengci.errors import ChengciError
 from chengci.progress import report_progress
-from chengci.read.chunks import Chunk, plan_tasks, read_chunks
+from chengci.read.chunks import Chunk, read_chunks, reader_for, wrap_width
+from chengci.read.formats.registry import PLAIN, SUFFIXES, format_of
 from chengci.read.notes import Notes
+from chengci.read.request import Request
+from chengci.read.sources import decoding
+from chengci.read.sources.containers import open_file
+from chengci.read.sources.files import File, Span
 from chengci.read.sources.listing import Source
-from chengci.read.tables.columns import Request
 from chengci.read.text.prose import BLOCK
 from chengci.run.runner import Runner
 
 R = TypeVar("R")
+#: What one worker reads at a time.
+TASK_BYTES = 2**24
+#: In these, the byte 0x0A is always a line end.
+_SPLITTABLE_ENCODINGS = ("utf-8", "utf-8-sig", "gb18030", "gbk", "gb2312", "big5", "big5hkscs", "cp932", "euc_jis_2004")
 
 
 def map_chunks(
-    function: Callable[[list[Chunk]], R], sources: Iterable[Source], request: Request, runner: Runner,
-    notes: Notes, stage: str,
-) -> Iterator[R]:  # fmt: skip
+    function: Callable[[list[Chunk]], R],
+    sources: Iterable[Source],
+    request: Request,
+    runner: Runner,
+    notes: Notes,
+    stage: str,
+) -> Iterator[R]:
     """Results in the order of the input."""
-    planned = plan_tasks(sources, request)
+    planned = _plan_tasks(sources, request)
     tasks = list(planned) if isinstance(sources, list) else planned
     if runner.cluster:
         for results, task_notes in runner.map(partial(_read_task, function=function, request=request), tasks, stage):
             notes.add(task_notes)
             yield from results
-        return
+    else:
+        # Decoding and parsing hold the GIL, so they stay on this thread while the others run the function.
+        yield from runner.map_here(function, _batches(tasks, request, notes, stage), None)
+    notes.check()
 
-    # Decoding and parsing hold the GIL, so they stay on this thread while the others run the function.
-    def batches() -> Iterator[list[Chunk]]:
-        for done, task in enumerate(tasks):
-            report_progress(stage, done / len(tasks) if isinstance(tasks, list) and len(tasks) > 1 else None)
-            yield from _gather(read_chunks(task, request, notes))
 
-    yield from runner.map_here(function, batches(), None)
+def _batches(tasks: Iterable[list[Source]], request: Request, notes: Notes, stage: str) -> Iterator[list[Chunk]]:
+    for done, task in enumerate(tasks):
+        report_progress(stage, done / len(tasks) if isinstance(tasks, list) and len(tasks) > 1 else None)
+        yield from _gather(read_chunks(task, request, notes))
 
 
 def _read_task(task: list[Source], function: Callable[[list[Chunk]], R], request: Request) -> tuple[list[R], Notes]:
@@ -49,11 +65,57 @@ def _gather(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
     for chunk in chunks:
         group.append(chunk)
         content = chunk.content
-        size += (
-            len(content) if isinstance(content, str) else len(content) + int(content["text"].str.len_bytes().sum()) // 3
-        )
+        size += len(content) if isinstance(content, str) else len(content) + int(content["text"].estimated_size()) // 3
         if size >= BLOCK // 2:
             yield group
             group, size = [], 0
     if group:
         yield group
+
+
+def _plan_tasks(sources: Iterable[Source], request: Request) -> Iterator[list[Source]]:
+    """Split large plain files and gather small ones, so that workers can read them side by side."""
+    task: list[Source] = []
+    size = 0
+    for source in sources:
+        for part in _split(source, request) if isinstance(source, File) and source.size > 2 * TASK_BYTES else [source]:
+            task.append(part)
+            size += part.size
+            if size >= TASK_BYTES:
+                yield task
+                task, size = [], 0
+    if task:
+        yield task
+
+
+def _split(file: File, request: Request) -> Iterator[File]:
+    if (encoding := _splittable_encoding(file, request)) is None:
+        yield file
+        return
+    with file.path.open("rb") as stream:
+        start, line = 0, 1
+        while start < file.size:
+            # Only those who quote lines need their numbers.
+            lines = stream.read(TASK_BYTES).count(b"\n") + 1 if request.is_verbatim else 1
+            stream.seek(start + TASK_BYTES)
+            while (rest := stream.readline(decoding.BLOCK_BYTES)) and not rest.endswith(b"\n"):
+                pass
+            stop = min(stream.tell(), file.size)
+            yield replace(file, span=Span(start, encoding, line), size=stop - start)
+            start, line = stop, line + lines
+
+
+def _splittable_encoding(file: File, request: Request) -> str | None:
+    """The encoding of a file whose lines stand alone, or None for any other file."""
+    with suppress(ChengciError):
+        for stream in open_file(file, reader_for(request, Notes()), SUFFIXES):
+            if (
+                not stream.path
+                or request.needs_table
+                or format_of(stream) is not PLAIN
+                or wrap_width(stream.start, request)
+            ):
+                break
+            encoding = stream.reader.encoding or decoding.detect(stream.head, file.name)
+            return encoding if encoding in _SPLITTABLE_ENCODINGS else None
+    return None

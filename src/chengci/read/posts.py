@@ -1,85 +1,159 @@
-"""Turn chunks into text to learn from: one line for each post, with its noise removed and its labels read."""
+"""Turn chunks into lines with their labels: cleaned to learn from, or as they stand to quote."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
 
+import numpy as np
 import polars as pl
 
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.read.chunks import Chunk
 from chengci.read.notes import Notes
-from chengci.read.tables.columns import FROM_NAME, Request
+from chengci.read.request import FROM_NAME, Request, group_column
+from chengci.read.tables.cells import strings
 from chengci.read.tables.dates import parse_times
-from chengci.read.tables.frames import group_column
+from chengci.read.text.markdown import remove_markup, without_front_matter
 from chengci.read.text.noise import remove_noise
+from chengci.read.text.script import fold_script
+from chengci.read.text.spacing import close_gaps, is_spaced
 
 #: A shorter post, such as 很好看, is what many people say and not a copy.
 SHORTEST_COPY = 8
+#: What sites write for an author whom they do not name.
+_NOBODY = ["", "0", "-", "nan", "null", "None", "NULL", "匿名", "匿名用户", "未知", "账号已注销", "已注销"]
 _text = pl.col("text")
 
 
 @dataclass(frozen=True)
 class Batch:
     text: str
-    #: One row for each line: a `digest` (null if the line is never a copy), `is_post` (false for prose), the
-    #: `time` and the groups. None when all is prose and nothing needs them.
+    #: One row for each line: a `digest` (null if the line is never a copy), and the `time`, `author` and groups
+    #: that were asked for. None when all is prose and nothing needs them.
     labels: pl.DataFrame | None
 
 
 def prepare(chunks: list[Chunk], request: Request, notes: Notes) -> Batch:
-    prose = [chunk.content for chunk in chunks if isinstance(chunk.content, str)]
-    if len(prose) == len(chunks) and not (request.options["clean"] or request.options["dedupe"] or request.by):
-        return Batch("".join(prose), None)
-    posts = pl.concat([_posts(chunk, request, notes) for chunk in chunks])
-    return Batch(posts["text"].str.join("\n").item() + "\n" if len(posts) else "", posts.drop("text"))
+    """The text to learn from, a line for each post."""
+    clean, dedupe = request.options.clean, request.options.dedupe
+    if clean is not False:
+        chunks = [_as_read(chunk, notes) for chunk in chunks]
+    if not (clean or dedupe or request.by or any(chunk.is_table or chunk.date for chunk in chunks)):
+        text = "".join(_plain_text(run, clean) for run in _alike(chunks))
+        return Batch(fold_script(text, request.options.script), None)
+    posts = pl.concat([_cleaned(run, request, notes) for run in _alike(chunks)])
+    return Batch(_as_lines(posts["text"]), posts.drop("text"))
 
 
-def on_one_line(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all("\n", " ", literal=True).str.replace_all("\r", " ", literal=True)
+def quotations(chunks: list[Chunk], request: Request, notes: Notes) -> pl.DataFrame:
+    """Each line or post as it stands: `source`, `line`, `text`, and the labels that were asked for.
+
+    Read the chunks with `request.verbatim`, so that lines keep their numbers. A post keeps its line breaks.
+    """
+    runs = [(run, _lines(run)) for run in _alike(chunks)]
+    return pl.concat(rows.select("source", "line", "text", **_labels(rows, run, request, notes)) for run, rows in runs)
 
 
-def _posts(chunk: Chunk, request: Request, notes: Notes) -> pl.DataFrame:
-    if is_table := not isinstance(chunk.content, str):
-        posts = chunk.content
-        assert not isinstance(posts, str)
-        texts = on_one_line(posts["text"])
-    else:
-        posts = pl.DataFrame({"text": str(chunk.content).encode(errors="replace").decode().split("\n")})
-        texts = posts["text"]
-    clean, dedupe = request.options["clean"], request.options["dedupe"]
+def on_one_line(texts: pl.Series, gap: str = " ") -> pl.Series:
+    return texts.str.replace_all("\n", gap, literal=True).str.replace_all("\r", gap, literal=True)
+
+
+def _alike(chunks: list[Chunk]) -> Iterator[list[Chunk]]:
+    """Runs of chunks that are treated the same way. Each call to polars has a fixed cost, which they share."""
+    kinds = groupby(chunks, lambda chunk: (chunk.is_table, chunk.is_markdown, chunk.date_order, bool(chunk.date)))
+    return (list(run) for _, run in kinds)
+
+
+def _as_read(chunk: Chunk, notes: Notes) -> Chunk:
+    """A chunk without its front matter, and without a space after every character."""
+    content = chunk.content
+    if isinstance(content, str) and chunk.is_markdown and chunk.line == 1:
+        chunk = replace(chunk, content=(content := without_front_matter(content)))
+    if not is_spaced(content if isinstance(content, str) else "\n".join(content["text"].head(50).to_list())):
+        return chunk
+    notes.chose(chunk.name, f"removed the space after each character ({spelled('clean', False)} keeps them)")
+    if isinstance(content, str):
+        return replace(chunk, content=close_gaps(content))
+    return replace(chunk, content=content.with_columns(text=strings(list(map(close_gaps, content["text"])))))
+
+
+def _plain_text(run: list[Chunk], clean: bool | None) -> str:
+    texts = [str(chunk.content) for chunk in run]
+    return "".join(remove_markup(strings(texts)) if run[0].is_markdown and clean is None else texts)
+
+
+def _lines(run: list[Chunk]) -> pl.DataFrame:
+    """A row for each line or post, with its `source`, `line` and `text`, and a table's other columns as strings."""
+    names = pl.Series("source", [chunk.name for chunk in run])
+    if frames := [chunk.content for chunk in run if not isinstance(chunk.content, str)]:
+        sources = names.gather(np.repeat(np.arange(len(run)), list(map(len, frames))))
+        return pl.concat(frames, how="diagonal", rechunk=True).with_columns(sources)
+    texts = strings([chunk.content for chunk in run]).str.strip_suffix("\n").str.split("\n")
+    prose = pl.DataFrame({"source": names, "line": [chunk.line for chunk in run], "text": texts})
+    if run[0].date:
+        prose = prose.with_columns(time=pl.Series([chunk.date for chunk in run]))
+    return prose.with_columns(line=pl.int_ranges("line", pl.col("line") + _text.list.len())).explode("line", "text")
+
+
+def _cleaned(run: list[Chunk], request: Request, notes: Notes) -> pl.DataFrame:
+    rows, is_table = _lines(run), run[0].is_table
+    clean, dedupe = request.options.clean, request.options.dedupe
+    texts = rows["text"]
+    if run[0].is_markdown and clean is not False:
+        texts = remove_markup(texts)
     if is_table if clean is None else clean:
         texts = remove_noise(texts)
-    posts = posts.with_columns(text=texts.str.strip_chars())
-    is_blank = posts["text"] == ""
     if is_table:
-        notes.count(int(is_blank.sum()), "row", "had no text", level=logging.INFO)
-    posts = posts.filter(~is_blank)
-
+        texts = on_one_line(texts, "\t")
+    if script := request.options.script:
+        texts = strings(fold_script(_as_lines(texts), script).split("\n")[:-1])
+    posts = rows.with_columns(text=texts.str.strip_chars()).filter(_text != "")
+    if is_table:
+        notes.count(len(rows) - len(posts), "row", "had no text", level=logging.INFO)
     can_be_copy = (_text.str.len_chars() >= SHORTEST_COPY) & (is_table if dedupe is None else dedupe)
-    labels: dict[str, pl.Expr] = {"digest": pl.when(can_be_copy).then(_text.hash()), "is_post": pl.lit(is_table)}
+    return posts.select("text", digest=pl.when(can_be_copy).then(_text.hash()), **_labels(posts, run, request, notes))
+
+
+def _as_lines(texts: pl.Series) -> str:
+    return texts.str.join("\n").item() + "\n" if len(texts) else ""
+
+
+def _labels(posts: pl.DataFrame, run: list[Chunk], request: Request, notes: Notes) -> dict[str, pl.Expr]:
+    labels: dict[str, pl.Expr] = {}
     time = pl.lit(None, pl.Datetime("ms"))
     if "time" in posts.columns:
-        time = pl.lit(_read_times(posts["time"], chunk, request, notes))
+        time = pl.lit(_read_times(posts.select("source", "time"), run[0].date_order, request, notes))
     if request.time != "no":
         labels["time"] = time
-    derived = {FROM_NAME: pl.lit(chunk.name), "hour": time.dt.strftime("%H"), "weekday": time.dt.strftime("%u %a")}
+    if request.author:
+        author = pl.col("author").str.strip_chars() if "author" in posts.columns else pl.lit(None, pl.String)
+        labels["author"] = pl.when(~author.is_in(_NOBODY)).then(author.hash())
+    derived = {FROM_NAME: pl.col("source"), "hour": time.dt.strftime("%H"), "weekday": time.dt.strftime("%u %a")}
     for position, group in enumerate(request.by):
         name = group_column(position)
         labels[name] = (pl.col(name) if name in posts.columns else derived[group]).cast(pl.Categorical)
-    return posts.with_columns(**labels).select("text", *labels)
+    return labels
 
 
-def _read_times(values: pl.Series, chunk: Chunk, request: Request, notes: Notes) -> pl.Series:
-    options = request.times | {"date_order": request.times["date_order"] or chunk.date_order}
+def _read_times(
+    posts: pl.DataFrame, date_order: Literal["dmy", "mdy"] | None, request: Request, notes: Notes
+) -> pl.Series:
+    values = posts["time"]
+    options = replace(request.times, date_order=request.times.date_order or date_order)
     try:
-        times = parse_times(values, options, chunk.name)
+        times = parse_times(values, options, str(posts["source"].first()))
     except ChengciError as error:
+        files = posts.with_columns(file=posts["source"].rle_id()).partition_by("file")
+        if len(files) > 1:  # Find the file at fault.
+            return pl.concat(_read_times(file, date_order, request, notes) for file in files)
         if request.needs_table:
             raise
         notes.count(len(values), "row", f"left out of the trends: {error}")
         return pl.repeat(None, len(values), dtype=pl.Datetime("ms"), eager=True)
     unread = values.filter(times.is_null()).fill_null("").str.strip_chars()
-    spelled = unread.filter(unread != "")
-    notes.count(len(unread) - len(spelled), "row", "left out of the periods for an empty time")
-    notes.count(len(spelled), "row", "left out of the periods for a time that is no date", str(spelled.first()))
+    written = unread.filter(unread != "")
+    notes.count(len(unread) - len(written), "row", "left out of the periods for an empty time")
+    notes.count(len(written), "row", "left out of the periods for a time that is no date", str(written.first()))
     return times

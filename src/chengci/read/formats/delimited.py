@@ -1,48 +1,109 @@
 """CSV and its kin, as lists of cells."""
 
-import csv
+import importlib.util
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, zip_longest
+from typing import Any
 
 import polars as pl
+
+from chengci.read.formats.content import Grid, Rows
+from chengci.read.sources.streams import Stream
+from chengci.read.tables.header import is_figure
+from chengci.read.tables.names import is_text_name
 
 SEPARATORS = "\t,;|，；"
 #: A single column still has its quotes, so it is parsed with a separator that text never has.
 _NO_SEPARATOR = "\x1f"
-_SNIFFED_LINES = 200
+_SNIFFED_ROWS = 200
 _WIDEST_FRAME = 100
 #: A quote that is still open after this many characters was never meant as one.
 _LONGEST_CELL = 2**24
 
-Rows = list[list[str]]
+
+def _private_csv() -> Any:
+    """The csv module's limit on a cell is global, so it is raised in a copy of the module that is ours alone."""
+    spec: Any = importlib.util.find_spec("_csv")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(_LONGEST_CELL)
+    return module
+
+
+_csv = _private_csv()
+
+
+def recognises(stream: Stream) -> bool:
+    """A file whose name does not say so is a table only if it is one throughout."""
+    start = stream.start
+    if stream.reader.wants_table:
+        return sniff(start) is not None
+    top = start[:4096].split("\n", 10)[:10]
+    joined = "".join(top)
+    if (
+        not any(separator in joined for separator in "\t,;|")
+        or not (separator := sniff(start) or "").isascii()
+        or not separator
+    ):
+        return False
+    rows = [row for row in read_all(start[: start.rfind("\n") + 1] or start, separator) if any(row)]
+    has_header = any(is_text_name(cell) for row in rows[:10] if len(row) > 1 for cell in row)
+    # Prose has commas too, but no column of figures. Nor does a table of contents make a .txt a table.
+    has_figures = (
+        len(rows) > 5
+        and stream.suffix not in (".txt", ".text")
+        and any(
+            sum(map(is_figure, column)) > 0.9 * len(rows[:200]) for column in zip_longest(*rows[:200], fillvalue="")
+        )
+    )
+    outside = sum(len(row[0]) for row in rows if len(row) == 1)
+    return (has_header or has_figures) and outside < 100 + len(start) / 50
+
+
+def read(stream: Stream) -> Grid:
+    separator = sniff(stream.start)
+    is_guess = stream.suffix not in (".csv", ".tsv", ".tab", ".xls", ".xlsx")
+    return Grid(_read_rows(stream.blocks(), separator or _NO_SEPARATOR), separator or ",", is_guess)
 
 
 def sniff(sample: str) -> str | None:
     """The separator that gives the most rows of one width, or None for a single column."""
     if declared := re.match(r'"?sep=(.)"?\n', sample):
         return declared[1]
-    lines = _lines(sample.lstrip("\n")[: 2**17])[:_SNIFFED_LINES]
+    sample = sample.lstrip("\n")
 
     def evenness(separator: str) -> float:
-        widths = [len(row) for row in _parse(lines, separator, is_last=True)[0] if any(row)]
+        if separator not in sample[: 2**16]:
+            return 0
+        widths = [len(row) for row in _first_rows(sample, separator) if any(row)]
         width, rows = max(Counter(widths).items(), key=lambda pair: (pair[1], pair[0]), default=(1, 0))
         # Chinese commas are punctuation unless nearly every row agrees, a header included.
         enough = 0.5 if separator.isascii() else 0.95
-        return rows / len(widths) if width > 1 and rows > enough * len(widths) else 0
+        return round(rows / len(widths), 1) if width > 1 and rows > enough * len(widths) else 0
 
-    best = max(SEPARATORS, key=lambda separator: round(evenness(separator), 1))
-    return best if evenness(best) else None
+    scores = {separator: evenness(separator) for separator in SEPARATORS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else None
+
+
+def _first_rows(sample: str, separator: str) -> Rows:
+    """One cell may have thousands of lines, so the sample grows until it has rows enough."""
+    size = 2**14
+    while True:
+        rows, _ = _parse(_lines(sample[:size]), separator, is_last=size >= len(sample) and len(sample) < 2**19)
+        if len(rows) >= _SNIFFED_ROWS or size >= len(sample):
+            return rows[:_SNIFFED_ROWS]
+        size *= 4
 
 
 def read_all(text: str, separator: str | None) -> Rows:
     return _parse(_lines(text), separator or _NO_SEPARATOR, is_last=True)[0]
 
 
-def read_rows(blocks: Iterable[str], separator: str | None) -> Iterator[Rows | pl.DataFrame]:
+def _read_rows(blocks: Iterable[str], separator: str) -> Iterator[Rows | pl.DataFrame]:
     """Once the table's width is known, stretches of regular rows come as frames, which polars parses far faster."""
-    separator = separator or _NO_SEPARATOR
     pending: list[str] = []
     waiting = parsed_at = width = 0
     for block in chain(blocks, [""]):
@@ -51,7 +112,8 @@ def read_rows(blocks: Iterable[str], separator: str | None) -> Iterator[Rows | p
         # An unfinished row is parsed again only when it has doubled, which keeps the time linear.
         if block and waiting < 2 * parsed_at:
             continue
-        text = "".join(pending)
+        if not (text := "".join(pending)):
+            break
         if 1 < width <= _WIDEST_FRAME and separator.isascii():
             frame, text = _regular_start(text, separator, width)
             yield frame
@@ -86,18 +148,17 @@ def _parse(lines: list[str], separator: str, is_last: bool) -> tuple[Rows, int]:
 
     A row whose quotes do not pair up is taken as typed, so that it cannot swallow the rows after it.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     rows: Rows = []
     used = 0
     while used < len(lines):
         remaining = map(lines.__getitem__, range(used, len(lines)))
-        reader = csv.reader(remaining, delimiter=separator, strict=True, skipinitialspace=True)
+        reader = _csv.reader(remaining, delimiter=separator, strict=True, skipinitialspace=True)
         taken = 0
         try:
             for row in reader:
                 rows.append(row)
                 taken = reader.line_num
-        except csv.Error:
+        except _csv.Error:
             if used + reader.line_num == len(lines) and not is_last:
                 return rows, used + taken
             rows.append(lines[used + taken].rstrip("\n").split(separator))

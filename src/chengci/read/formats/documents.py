@@ -1,26 +1,113 @@
-"""The text of docx, epub, html and pdf files."""
+"""The text of docx, epub and pdf files."""
 
-import re
+import io
+import posixpath
+import threading
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
 
-from chengci.errors import ChengciError, import_extra
+from chengci.errors import import_extra
+from chengci.read.formats import pages, xml
+from chengci.read.formats.content import Prose
+from chengci.read.notes import Malformed, Unreadable
+from chengci.read.sources import decoding
+from chengci.read.sources.containers import FAULTS
+from chengci.read.sources.streams import Stream
 
-MIME_TYPES = {
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-    "epub": "application/epub+zip",
-    "html": "text/html",
-    "pdf": "application/pdf",
-}
+_DOCX_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
+#: Pinyin over a character, text that was moved elsewhere, and the second copy of a text box.
+_DOCX_UNSEEN = ("{*}rt", "{*}moveFrom", "{*}Fallback")
+_DOCX_GAPS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+#: PDFium must not run on two threads at once.
+_PDFIUM = threading.Lock()
 
 
-def extract(data: bytes, format: str, name: str) -> str:
-    kreuzberg = import_extra("kreuzberg", "documents", f"reading {name}")
-    # Its cache would leave a copy of the user's text in the working folder.
-    config = kreuzberg.ExtractionConfig(use_cache=False, disable_ocr=True, enable_quality_processing=False)
+def is_docx(stream: Stream) -> bool:
+    return _DOCX_PARTS[0] in stream.members
+
+
+def is_epub(stream: Stream) -> bool:
+    return "META-INF/container.xml" in stream.members
+
+
+def is_pdf(stream: Stream) -> bool:
+    return stream.head.startswith(b"%PDF-")
+
+
+def read_docx(stream: Stream) -> Prose:
+    """python-docx would leave out text boxes, tracked insertions and characters that have pinyin."""
+    archive = zipfile.ZipFile(stream.seekable())
+    parts = [_member(archive, part, stream.name) for part in _DOCX_PARTS if part in stream.members]
+    return Prose(["".join(_paragraph(each) for part in parts for each in xml.parse(part, "p", stream.name))])
+
+
+def _paragraph(paragraph: Any) -> str:
+    if next(paragraph.iterancestors(*_DOCX_UNSEEN), None) is not None:
+        return ""
+    for unseen in list(paragraph.iter(*_DOCX_UNSEEN, "{*}tabs")):
+        unseen.clear()
+    pieces = paragraph.iter("{*}t", *(f"{{*}}{tag}" for tag in _DOCX_GAPS))
+    text = "".join(piece.text or _DOCX_GAPS.get(piece.tag.rpartition("}")[2], "") for piece in pieces)
+    return text + "\n" if text else ""
+
+
+def read_epub(stream: Stream) -> Prose:
+    """Its pages in reading order."""
+    archive, name = zipfile.ZipFile(stream.seekable()), stream.name
+
+    def attributes(member: str, tag: str) -> list[dict[str, str]]:
+        return [dict(element.attrib) for element in xml.parse(_member(archive, member, name), tag, name)]
+
+    def locked() -> list[str]:
+        references = attributes("META-INF/encryption.xml", "CipherReference")
+        return [unquote(reference.get("URI", "")) for reference in references]
+
     try:
-        text: str = kreuzberg.extract_bytes_sync(data, MIME_TYPES[format], config).content
-    except (kreuzberg.KreuzbergError, OSError, RuntimeError, ValueError) as error:
-        raise ChengciError(f"cannot read {name} as {format}: {str(error).splitlines()[0]}") from error
-    # Emphasis and links come back as Markdown, whose marks would cut the words that they stand in.
-    text = re.sub(r"!\[[^\[\]]*\]\([^()]*\)", " ", text)
-    text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
-    return re.sub(r"\*+|~~|==|</?u>", "", text).replace("\r\n", "\n")
+        package = attributes("META-INF/container.xml", "rootfile")[0]["full-path"]
+        paths = {item["id"]: unquote(item["href"]) for item in attributes(package, "item")}
+        spine = [paths[item["idref"]] for item in attributes(package, "itemref")]
+    except LookupError as error:
+        raise Malformed(f"cannot read {name} as epub: its list of pages is broken") from error
+    members = [posixpath.normpath(posixpath.join(posixpath.dirname(package), path)) for path in spine]
+    if "META-INF/encryption.xml" in stream.members and set(members).intersection(locked()):
+        raise Unreadable(f"{name} is encrypted")
+    texts: list[str] = []
+    for member in dict.fromkeys(members):
+        page = b"".join(_member(archive, member, name))
+        blocks = decoding.decode(page, io.BytesIO().read, name, stream.reader.encoding, stream.reader.notes)
+        texts += pages.page_text(blocks, name)
+    return Prose(["".join(texts)])
+
+
+def _member(archive: zipfile.ZipFile, member: str, name: str) -> Iterator[bytes]:
+    try:
+        with archive.open(member) as file:
+            while block := file.read(2**16):
+                yield block
+    except (KeyError, *FAULTS) as error:
+        raise Malformed(f"cannot read {member} in {name}: it is missing or damaged") from error
+
+
+def read_pdf(stream: Stream) -> Prose:
+    pdfium = import_extra("pypdfium2", "documents", f"reading {stream.name}")
+    try:
+        with _PDFIUM, pdfium.PdfDocument(stream.whole()) as document:
+            texts = [_page_text(page) for page in document]
+    except pdfium.PdfiumError as error:
+        raise Malformed(f"cannot read {stream.name} as pdf: {error}") from error
+    scans = sum(text is None for text in texts)
+    if scans == len(texts) or not any(text and text.strip() for text in texts):
+        raise Unreadable(f"{stream.name} is a scan, with no text layer: run OCR on it first")
+    stream.reader.notes.count(scans, "page", f"of {stream.name} had only a picture, which needs OCR")
+    return Prose(["\n".join(filter(None, texts)).replace("\r\n", "\n").replace("\r", "\n").replace("\ufffe", "")])
+
+
+def _page_text(page: Any) -> str | None:
+    """None for a page that is a picture. It may still have a page number or a scanner's stamp as text."""
+    image = 3
+    text: str = page.get_textpage().get_text_range()
+    is_scan = len(text) < 40 and len(text.encode()) - len(text) < 20 and any(True for _ in page.get_objects([image]))
+    page.close()
+    return None if is_scan else text

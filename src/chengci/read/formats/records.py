@@ -1,79 +1,47 @@
 """JSON and JSON Lines, as flat records."""
 
-import json
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from chengci.errors import ChengciError
+from chengci.read.formats.content import Grid, Record, Records
+from chengci.read.formats.json_values import read_values
+from chengci.read.sources.streams import Stream
+from chengci.read.tables.cells import as_text
 
-#: One record, or one object that wraps all the records, is held in memory whole.
-MOST_VALUE_CHARACTERS = 2**30
-_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff]+|```\w*|(?:#|//)[^\n]*\n)*")
-_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
-
-Record = dict[str, Any]
+_START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
-def starts_like_json(text: str) -> bool:
-    return re.match(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', text) is not None
+def recognises(stream: Stream) -> bool:
+    return _START.match(stream.start) is not None
 
 
-def read_records(blocks: Iterable[str], name: str) -> Iterator[list[Record]]:
-    """Records from one value a line, an array, or an object that wraps an array."""
-    batches = filter(None, _read_values(blocks, name))
+def read(stream: Stream) -> Records | Grid:
+    """From one value a line, an array, or an object that wraps an array."""
+    batches: Iterator[list[Any]] = filter(None, read_values(stream))
     first, second = next(batches, []), next(batches, [])
-    try:
-        if len(first) == 1 and not second:
-            first = _unwrap(first[0])
-        for values in chain([first, second], batches):
-            yield [_flatten(value) if isinstance(value, dict) else {"text": value} for value in values]
-    except RecursionError:
-        raise _too_deep(name) from None
+    if len(first) == 1 and not second:
+        first = _unwrap(first[0])
+    batches = chain([first, second], batches)
+    if _are_rows(first):
+        return Grid([list(map(as_text, row if isinstance(row, list) else [row])) for row in rows] for rows in batches)
+    if 2 * sum(isinstance(value, dict) for value in first[:100]) < len(first[:100]):
+        return Records([{"text": value} for value in values] for values in batches)
+    return Records(_records(values, stream) for values in batches)
 
 
-def _too_deep(name: str) -> ChengciError:
-    return ChengciError(f"{name} is nested hundreds of levels deep, which no table is")
+def _records(values: list[Any], stream: Stream) -> list[Record]:
+    if odd := [value for value in values if not isinstance(value, dict)]:
+        stream.reader.notes.count(len(odd), "value", f"of {stream.name} left out for being no record")
+    return [flatten(value) if isinstance(value, dict) else {} for value in values]
 
 
-def _read_values(blocks: Iterable[str], name: str) -> Iterator[list[Any]]:
-    pending: list[str] = []
-    waiting = parsed_at = lines_before = 0
-    for block in chain(blocks, [""]):
-        pending.append(block)
-        waiting += len(block)
-        if waiting > MOST_VALUE_CHARACTERS:
-            raise ChengciError(f"{name} has one JSON value of over a billion characters: save it as JSON Lines")
-        # An unfinished value is parsed again only when it has doubled, which keeps the time linear.
-        if block and waiting < 2 * parsed_at:
-            continue
-        text = "".join(pending)
-        try:
-            values, position = _whole_lines(text)
-            while (start := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-                value, position = _DECODER.raw_decode(text, start)
-                values.append(value)
-        except json.JSONDecodeError as error:
-            may_go_on = error.msg.startswith("Unterminated") or "\n" not in text[error.pos :]
-            if not (block and may_go_on):
-                raise ChengciError(f"{name}, line {lines_before + error.lineno}: not JSON ({error.msg})") from None
-        except RecursionError:
-            raise _too_deep(name) from None
-        lines_before += text.count("\n", 0, position)
-        pending = [text[position:]]
-        waiting = parsed_at = len(pending[0])
-        yield values
-
-
-def _whole_lines(text: str) -> tuple[list[Any], int]:
-    """Parse all complete lines in one call if each holds an object, which is twice as fast as one by one."""
-    end = text.rfind("}\n") + 1
-    if text.lstrip()[:1] == "{":
-        with suppress(json.JSONDecodeError):
-            return _DECODER.decode("[" + text[:end].replace("}\n{", "},\n{") + "]"), end
-    return [], 0
+def _are_rows(values: Any) -> bool:
+    """Lists of one length. Lists of many lengths are dialogues."""
+    if not isinstance(values, list) or not all(isinstance(value, list) for value in values):
+        return False
+    return len(set(map(len, values))) == 1 and dict not in map(type, values[0])
 
 
 def _unwrap(value: Any) -> list[Any]:
@@ -81,7 +49,14 @@ def _unwrap(value: Any) -> list[Any]:
     if not isinstance(value, dict):
         return [value]
     inner = list(value.values())
-    if inner and all(isinstance(column, dict) and "0" in column for column in inner):  # As pandas writes.
+    # pandas writes a frame as its columns and data, or as each column's values by row number.
+    if isinstance(value.get("columns"), list) and _are_rows(value.get("data")):
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    if (
+        inner
+        and all(isinstance(column, dict) and "".join(column).isdecimal() for column in inner)
+        and not any(isinstance(cell, dict) for cell in inner[0].values())
+    ):
         return [{key: column.get(row) for key, column in value.items()} for row in inner[0]]
     are_columns = len(inner) > 1 and all(isinstance(each, list) and len(each) == len(inner[0]) for each in inner)
     if are_columns and not any(isinstance(cell, dict) for column in inner for cell in column[:1]):
@@ -117,13 +92,13 @@ def _characters(value: Any) -> int:
     return len(value) if isinstance(value, str) else 0
 
 
-def _flatten(record: Record) -> Record:
+def flatten(record: Record) -> Record:
     if dict not in map(type, record.values()):
         return record
     flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
-            flat |= {f"{key}.{inner}": item for inner, item in _flatten(value).items()}
+            flat |= {f"{key}.{inner}": item for inner, item in flatten(value).items()}
         else:
             flat[key] = value
     return flat

@@ -1,184 +1,202 @@
-"""Open compressed files and archives, within limits, and tell what format each file in them has."""
+"""Open compressed files and archives, within limits."""
 
 import bz2
 import gzip
 import io
 import lzma
+import os
+import sys
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import PurePath
-from typing import IO, Any
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from chengci.errors import ChengciError
-from chengci.read.sources.decoding import BLOCK_BYTES, detect
-from chengci.read.sources.listing import READABLE_SUFFIXES, File, is_hidden, natural_order
+from chengci.read.sources import decoding
+from chengci.read.sources.files import File, is_hidden, natural_order, printable
+from chengci.read.sources.streams import Readable, Reader, Stream, check_whole
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 #: Text packs about 3 to 1, and the dullest tables 50 to 1.
 MOST_EXPANSION = 200
 ALWAYS_ALLOWED_BYTES = 2**28
 MOST_NESTING = 4
-#: Workbooks, documents and archives inside archives are held in memory whole.
-MOST_WHOLE_BYTES = 2**32
+COMPRESSED_SUFFIXES = (".gz", ".xz", ".bz2", ".zst")
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+#: What reading a damaged file can raise.
+FAULTS = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    lzma.LZMAError,
+    zlib.error,
+    zstd.ZstdError,
+)
 
-_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+_COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
+    b"\x28\xb5\x2f\xfd": zstd.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
 }
-_BINARY_FORMATS = {b"PAR1": "parquet", b"%PDF-": "pdf", b"\xd0\xcf\x11\xe0": "excel"}
-_ZIPPED_FORMATS = {"xl/workbook.xml": "excel", "word/document.xml": "docx", "META-INF/container.xml": "epub"}
-_TEXT_FORMATS = {
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".xls", ".xlsx"], "csv"),
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-}
+_COMPRESSED = tuple(_COMPRESSIONS)
+#: A zip file with one of these is one document, and no archive.
+_DOCUMENT_MEMBERS = {"[Content_Types].xml", "mimetype", "META-INF/container.xml"}
 
 
-class Limited:
-    """A stream whose bytes count against what its file may unpack to, and whose faults name the file."""
+def open_file(file: File, reader: Reader, suffixes: Collection[str] | None = None) -> Iterator[Stream]:
+    """The file, or each file inside it. Each must be read before the next is asked for.
 
-    def __init__(self, stream: IO[bytes], name: str, allowance: "Allowance", size: int = 2**63) -> None:
-        self._stream, self._name, self._allowance, self._left = stream, name, allowance, size
+    In a folder or an archive, a file that has a suffix other than `suffixes` is named and skipped.
+    """
+    unpacking = _Unpacking(file, reader, suffixes)
+    try:
+        stream = file.path.open("rb")
+    except OSError as error:
+        raise cannot_read(file.name, error) from error
+    with stream:
+        size = file.size or 2**63  # A pipe has no size.
+        if file.span:
+            stream.seek(file.span.start)
+        yield from unpacking.open(file.name, _suffix(file.name), _Limited(stream, file.name, None, size), 0)
 
-    def read(self, size: int) -> bytes:
-        with _naming_faults(self._name):
-            data = self._stream.read(min(self._left, size))
-        self._left -= len(data)
-        self._allowance.spend(len(data))
-        return data
+
+def cannot_read(name: str, error: Exception) -> ChengciError:
+    return ChengciError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}")
 
 
-class Allowance:
-    def __init__(self, file: File) -> None:
-        self._name, self._most = file.name, max(ALWAYS_ALLOWED_BYTES, MOST_EXPANSION * file.size)
-        self._spent = 0
+@dataclass
+class _Unpacking:
+    file: File
+    reader: Reader
+    suffixes: Collection[str] | None
+    unpacked: int = 0
 
-    def check(self, size: int) -> None:
-        if self._spent + size > self._most:
+    def open(self, name: str, suffix: str, rest: Readable, depth: int) -> Iterator[Stream]:
+        if depth > MOST_NESTING:
+            raise ChengciError(f"{name} is packed more than {MOST_NESTING} layers deep: unpack it first")
+        optional = self.file.optional or name != self.file.name
+        if optional and self.suffixes and suffix not in self.suffixes and _is_a_real_suffix(suffix):
+            self.reader.notes.skipped.append(f"{name} is not a kind of file that chengci reads")
+            return
+        head = rest.read(decoding.BLOCK_BYTES)
+        stream = Stream(name, suffix, head, rest, self.reader, optional, None if depth else self.file.path)
+        try:
+            if head.startswith(_COMPRESSED):
+                decompress = next(each for magic, each in _COMPRESSIONS.items() if head.startswith(magic))
+                inner = _Limited(decompress(_Rewound(stream)), name, self)
+                suffix = _suffix(name[: -len(suffix)]) if suffix in COMPRESSED_SUFFIXES else suffix
+                yield from self.open(name, suffix, inner, depth + 1)
+            elif head.startswith((b"PK\3\4", b"PK\5\6")):
+                yield from self._unzip(stream, depth)
+            elif head[257:262] == b"ustar" and head[262:265] in (b"\x0000", b"  \0"):
+                yield from self._untar(stream, depth)
+            else:
+                yield stream
+        except FAULTS as error:
+            raise cannot_read(name, error) from error
+
+    def allow(self, size: int) -> None:
+        if self.unpacked + size > (most := max(ALWAYS_ALLOWED_BYTES, MOST_EXPANSION * self.file.size)):
             raise ChengciError(
-                f"{self._name} unpacks to over {self._most >> 20:,} MB, more than {MOST_EXPANSION} times "
+                f"{self.file.name} unpacks to over {most >> 20:,} MB, more than {MOST_EXPANSION} times "
                 "its size; if that is right, unpack it first"
             )
 
-    def spend(self, size: int) -> None:
-        self.check(size)
-        self._spent += size
-
-
-@dataclass(frozen=True)
-class Opened:
-    name: str
-    #: "text" when only the content can tell prose from a table.
-    format: str
-    head: bytes
-    rest: Any
-    optional: bool
-    #: The file itself, if it is neither compressed nor in an archive.
-    plain: File | None
-
-    def whole(self) -> bytes:
-        blocks = [self.head]
-        while block := self.rest.read(BLOCK_BYTES):
-            blocks.append(block)
-            _check_whole(self.name, len(blocks) * BLOCK_BYTES)
-        return b"".join(blocks)
-
-
-def open_file(file: File) -> Iterator[Opened]:
-    """The file, or each file inside it. Each must be read before the next is asked for."""
-    with _naming_faults(file.name):
-        stream = file.path.open("rb")
-    with stream:
-        allowance = Allowance(file)
-        start, stop = file.span or (0, file.size or 2**63)  # A pipe has no size.
-        if start:
-            stream.seek(start)
-        rest = Limited(stream, file.name, allowance, stop - start)
-        yield from _unpack(file.name, PurePath(file.name), rest, allowance, file.optional, file, 0)
-
-
-def _unpack(
-    name: str, path: PurePath, rest: Any, allowance: Allowance, optional: bool, plain: File | None, depth: int
-) -> Iterator[Opened]:
-    if depth > MOST_NESTING:
-        raise ChengciError(f"{name} is packed more than {MOST_NESTING} layers deep: unpack it first")
-    suffix = path.suffix.lower()
-    if optional and suffix not in READABLE_SUFFIXES and len(suffix) < 6 and suffix[1:2].isalpha() and suffix.isascii():
-        yield Opened(name, "unknown", b"", rest, optional, plain)
-        return
-    head = rest.read(BLOCK_BYTES)
-    format = next((format for magic, format in _BINARY_FORMATS.items() if head.startswith(magic)), None)
-    opened = Opened(name, format or _TEXT_FORMATS.get(suffix, "text"), head, rest, optional, plain)
-    for magic, decompress in _COMPRESSIONS.items():
-        if head.startswith(magic):
-            inner = Limited(decompress(_Rewound(head, rest)), name, allowance)  # type: ignore[arg-type]
-            inner_path = path.with_suffix("") if suffix in (".gz", ".xz", ".bz2") else path
-            yield from _unpack(name, inner_path, inner, allowance, optional, None, depth + 1)
-            return
-    if head.startswith((b"PK\3\4", b"PK\5\6")):
-        yield from _unzip(opened, allowance, depth)
-    else:
-        yield Opened(name, "tar", head, rest, optional, plain) if head[257:262] == b"ustar" else opened
-
-
-def _unzip(opened: Opened, allowance: Allowance, depth: int) -> Iterator[Opened]:
-    data = None if opened.plain else opened.whole()
-    with _naming_faults(opened.name):
-        archive = zipfile.ZipFile(opened.plain.path if opened.plain else io.BytesIO(data or b""))
-    with archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-        allowance.check(unpacked)
-        for telltale, format in _ZIPPED_FORMATS.items():
-            if telltale in archive.NameToInfo:
-                _check_whole(opened.name, unpacked)
-                yield Opened(opened.name, format, data or opened.head, opened.rest, opened.optional, opened.plain)
+    def _unzip(self, stream: Stream, depth: int) -> Iterator[Stream]:
+        source = stream.seekable()
+        with zipfile.ZipFile(source) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            self.allow(size)
+            if _DOCUMENT_MEMBERS.intersection(archive.NameToInfo):
+                check_whole(stream.name, size)
+                head = source.getvalue() if isinstance(source, io.BytesIO) else stream.head
+                yield replace(stream, head=head, members=frozenset(archive.NameToInfo))
                 return
-        members = _member_names(archive, opened.name)
-        for path, member in sorted(members, key=lambda pair: natural_order(pair[0])):
-            if member.is_dir() or any(map(is_hidden, path.parts)):
-                continue
-            name = f"{opened.name}/{path}"
-            with _naming_faults(name):
-                stream = archive.open(member)
-            with stream:
-                yield from _unpack(name, path, Limited(stream, name, allowance), allowance, True, None, depth + 1)
+            for path, member in sorted(_zip_names(archive), key=lambda pair: natural_order(pair[0])):
+                if not (member.is_dir() or _is_hidden(path)):
+                    name = f"{stream.name}/{path}"
+                    with archive.open(member) as inner:
+                        yield from self.open(name, _suffix(path), _Limited(inner, name, self), depth + 1)
+
+    def _untar(self, stream: Stream, depth: int) -> Iterator[Stream]:
+        """In the archive's own order, so that it is read once and never held whole."""
+        source: Any = _Rewound(stream)
+        with tarfile.open(fileobj=source, mode="r|", encoding="utf-8", bufsize=2**16) as archive:
+            for member in archive:
+                path = printable(member.name.removeprefix("./"))
+                if member.isfile() and not _is_hidden(path) and (inner := archive.extractfile(member)):
+                    name = f"{stream.name}/{path}"
+                    limited = _Limited(inner, name, self if member.issparse() else None)
+                    yield from self.open(name, _suffix(path), limited, depth + 1)
 
 
-def _member_names(archive: zipfile.ZipFile, name: str) -> list[tuple[PurePath, zipfile.ZipInfo]]:
-    """Windows writes names in its own code page, which zipfile reads as cp437."""
-    utf8_flag = 0x800
-    raw = {m: m.filename.encode("cp437", "replace") for m in archive.infolist() if not m.flag_bits & utf8_flag}
-    try:
-        encoding = detect(b" ".join(raw.values()), name)
-    except ChengciError:
-        encoding = "cp437"
-    return [
-        (PurePath(raw[member].decode(encoding, "replace") if member in raw else member.filename), member)
-        for member in archive.infolist()
-    ]
+@dataclass
+class _Limited:
+    """A stream whose faults name the file, and whose bytes count against what that may unpack to."""
 
+    stream: Readable
+    name: str
+    unpacking: _Unpacking | None
+    left: int = 2**63
 
-def _check_whole(name: str, size: int) -> None:
-    if size > MOST_WHOLE_BYTES:
-        raise ChengciError(f"{name} unpacks to over {MOST_WHOLE_BYTES >> 30} GB: save it as text or CSV")
+    def read(self, size: int) -> bytes:
+        try:
+            data = self.stream.read(min(self.left, size))
+        except FAULTS as error:
+            raise cannot_read(self.name, error) from error
+        self.left -= len(data)
+        if self.unpacking:
+            self.unpacking.allow(len(data))
+            self.unpacking.unpacked += len(data)
+        return data
 
 
 class _Rewound:
     """A stream with the bytes that were already read put back."""
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
+    def __init__(self, stream: Stream) -> None:
+        self._head, self._rest = io.BytesIO(stream.head), stream.rest
 
     def read(self, size: int) -> bytes:
         return self._head.read(size) or self._rest.read(size)
 
 
-@contextmanager
-def _naming_faults(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, lzma.LZMAError, zlib.error) as error:
-        raise ChengciError(f"cannot read {name}: {getattr(error, 'strerror', None) or error}") from error
+def _zip_names(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    """Windows writes names in its own code page, which zipfile reads as cp437."""
+    utf8_flag = 0x800
+    # From Python 3.12, `filename` is the Unicode name if the archive has one in an extra field.
+    raw = {
+        member: member.orig_filename.encode("cp437")
+        for member in archive.infolist()
+        if not member.flag_bits & utf8_flag and member.filename == member.orig_filename.replace(os.sep, "/")
+    }
+    encoding = "cp437"
+    with suppress(ChengciError):
+        encoding = decoding.detect(b" ".join(raw.values()), "")
+    return [
+        (raw[member].decode(encoding, "replace") if member in raw else member.filename, member)
+        for member in archive.infolist()
+    ]
+
+
+def _suffix(name: str) -> str:
+    return os.path.splitext(name)[1].lower()  # noqa: PTH122
+
+
+def _is_a_real_suffix(suffix: str) -> bool:
+    """In `1.第一章` and `log.2024`, what follows the dot says nothing of the format."""
+    return len(suffix) < 6 and suffix[1:2].isalpha() and suffix.isascii()
+
+
+def _is_hidden(path: str) -> bool:
+    return any(is_hidden(part) and part not in (".", "..") for part in path.split("/"))

@@ -3,28 +3,23 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Callable, Iterator
 
 import chardet
 
-from chengci.errors import ChengciError
-from chengci.read.notes import Notes
+from chengci.errors import ChengciError, spelled
+from chengci.read.notes import Notes, Unreadable
 
 BLOCK_BYTES = 2**21
 #: Damage is "a few bytes" up to this many, plus this share of the characters read.
 _FEW, _FEW_SHARE = 2, 0.002
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp932", "euc_jis_2004"]
 #: One damaged byte in the sample defeats detection, so the sample is no longer than it must be.
 _SAMPLE_BYTES = 1500
 _NO_MATCH_CONFIDENCE = 0.1
 #: A noncharacter, which tells our replacements from a U+FFFD that was in the file.
 _DAMAGE = "\uffff"
 codecs.register_error("chengci", lambda error: (_DAMAGE, error.end))
-
-
-class Unreadable(ChengciError):
-    """A file with nothing in it to read. In a folder or an archive it is named and skipped."""
 
 
 def detect(head: bytes, name: str) -> str:
@@ -38,16 +33,16 @@ def detect(head: bytes, name: str) -> str:
         compat_names=False,
     )
     if guess["encoding"] is None:
-        raise Unreadable(f"{name} is a binary file, or else needs --encoding")
+        raise Unreadable(f"{name} is a binary file, or else needs {spelled('encoding')}")
     if guess["confidence"] <= _NO_MATCH_CONFIDENCE:
         # Big5 decodes as GB18030 without an error, but its punctuation lands in the private use area.
         sample = head[start : start + _SAMPLE_BYTES].decode(guess["encoding"], "replace")
         if len(re.findall("[\ue000-\uf8ff]", sample)) > _FEW + len(sample) / 100:
-            raise ChengciError(f"cannot tell the encoding of {name}: name it, as in --encoding big5hkscs")
+            raise ChengciError(f"cannot tell the encoding of {name}: name it, as in {spelled('encoding', 'big5hkscs')}")
     return guess["encoding"]
 
 
-def decode(head: bytes, rest: IO[bytes], name: str, encoding: str | None, notes: Notes) -> Iterator[str]:
+def decode(head: bytes, read: Callable[[int], bytes], name: str, encoding: str | None, notes: Notes) -> Iterator[str]:
     """Blocks of text with `\\n` line ends. A damaged byte becomes U+FFFD, which is a boundary."""
     encoding = encoding or detect(head, name)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("chengci"), translate=True)
@@ -57,7 +52,7 @@ def decode(head: bytes, rest: IO[bytes], name: str, encoding: str | None, notes:
         try:
             text = decoder.decode(data, final=not data)
         except UnicodeError as error:
-            raise ChengciError(f"{name} is not {encoding} ({error}): set another --encoding") from error
+            raise ChengciError(f"{name} is not {encoding} ({error}): set another {spelled('encoding')}") from error
         if not characters:
             text = text.lstrip("\ufeff")
         characters += len(text)
@@ -67,11 +62,11 @@ def decode(head: bytes, rest: IO[bytes], name: str, encoding: str | None, notes:
         if damaged > min(_FEW, characters / 20) + characters * _FEW_SHARE:
             raise ChengciError(
                 f"{name} has {damaged:,} bytes or more that are not {encoding}: it is damaged or in "
-                "another encoding; name the right one, as in --encoding utf-8"
+                f"another encoding; name the right one, as in {spelled('encoding', 'utf-8')}"
             )
         if text:
             yield text
         if not data:
             break
-        data = rest.read(BLOCK_BYTES)
+        data = read(BLOCK_BYTES)
     notes.count(damaged, "damaged byte", f"read as a boundary in {name}")

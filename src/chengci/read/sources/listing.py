@@ -1,44 +1,26 @@
 """What the user passed becomes a list of files, texts and frames."""
 
-import glob
 import os
 import re
-import shutil
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from dataclasses import dataclass
-from functools import cache
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import polars as pl
 
 from chengci.errors import ChengciError
+from chengci.read.formats.records import flatten
+from chengci.read.formats.registry import SUFFIXES
 from chengci.read.notes import Notes
+from chengci.read.sources.files import File, list_files
 from chengci.read.tables.cells import is_empty, strings
 from chengci.run.store import Store
 
-#: Text, a Path, a polars or pandas frame, or an iterable of those.
+#: Text, a Path, a polars or pandas frame, a dict of columns, or an iterable of those or of records.
 Input: TypeAlias = Any
-STANDARD_INPUT = Path("-")
-READABLE_SUFFIXES = frozenset(
-    ".txt .text .md .markdown .utf8 .csv .tsv .tab .xlsx .xlsm .xls .json .jsonl .ndjson .parquet "
-    ".gz .xz .bz2 .zip .docx .epub .html .htm .xhtml .pdf".split()
-)
 _TEXTS_AT_ONCE = 2**19
-_ROWS_AT_ONCE = 2**15
-
-
-@dataclass(frozen=True)
-class File:
-    name: str
-    path: Path
-    size: int
-    #: Found in a folder, so it is skipped if it cannot be read.
-    optional: bool = False
-    #: A part of a large file: its bytes, and the whole file's encoding.
-    span: tuple[int, int] | None = None
-    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +29,7 @@ class Text:
 
     text: str
     is_one_document: bool
+    line: int = 1
     name = "the text"
 
     @property
@@ -63,9 +46,6 @@ class Frame:
     def size(self) -> int:
         return int(self.frame.estimated_size())
 
-    def slices(self) -> Iterator[pl.DataFrame]:
-        return self.frame.iter_slices(_ROWS_AT_ONCE)
-
 
 Source: TypeAlias = File | Text | Frame
 
@@ -74,34 +54,30 @@ def list_sources(inputs: Input, store: Store, notes: Notes) -> Iterator[Source]:
     """Lazily, so that a generator of texts is never held whole."""
     if hasattr(inputs, "to_frame"):  # A column of a table is a table: its posts are cleaned.
         inputs = pl.DataFrame({"text": strings(inputs.to_list())})
+    if isinstance(inputs, Mapping):
+        inputs = _from_columns(inputs)
     if isinstance(inputs, str | os.PathLike | bytes) or is_frame(inputs) or not isinstance(inputs, Iterable):
         inputs = [inputs]
-    texts: list[str] = []
-    length = 0
     seen: set[Path] = set()
-    for position, item in enumerate(inputs):
-        item = "" if is_empty(item) else item
-        if isinstance(item, str):
-            if position == 0:
-                _refuse_file_name(item)
-            texts += [item, "\n"]
-            length += len(item) + 1
-        if texts and (length >= _TEXTS_AT_ONCE or not isinstance(item, str)):
-            yield Text("".join(texts), is_one_document=len(texts) == 2)
-            texts, length = [], 0
-        if isinstance(item, os.PathLike):
-            for file in _list_files(Path(item), store, notes):
-                if file.path not in seen:
-                    seen.add(file.path)
-                    yield file
-        elif is_frame(item):
-            yield Frame(_to_polars(item))
-        elif isinstance(item, File | Text | Frame):
-            yield item
-        elif not isinstance(item, str):
-            raise ChengciError(f"input must be text, a Path or a frame, not {type(item).__name__}")
-    if texts:
-        yield Text("".join(texts), is_one_document=len(texts) == 2)
+    for kind, items in groupby(inputs, _kind):
+        if kind is str:
+            yield from _texts(items)
+            continue
+        if kind is dict:
+            yield Frame(_from_records(list(items)))
+            continue
+        for item in items:
+            if isinstance(item, os.PathLike):
+                for file in list_files(Path(item), store, notes):
+                    if file.path not in seen:
+                        seen.add(file.path)
+                        yield file
+            elif is_frame(item):
+                yield Frame(to_polars(item))
+            elif isinstance(item, File | Text | Frame):
+                yield item
+            else:
+                raise ChengciError(f"input must be text, a Path or a frame, not {type(item).__name__}")
 
 
 def looks_like_file_name(text: str) -> bool:
@@ -111,75 +87,60 @@ def looks_like_file_name(text: str) -> bool:
     """
     if len(text) > 260 or re.search("[\n\0，。！？]|://", text):
         return False
-    has_suffix = Path(text).suffix.lower() in READABLE_SUFFIXES | {".chengci"}
+    has_suffix = Path(text).suffix.lower() in SUFFIXES | {".chengci", ".scel", ".yaml"}
     return has_suffix or (re.search(r"\w[/\\]|[/\\]\w", text) is not None and os.path.exists(text))  # noqa: PTH110
-
-
-def _refuse_file_name(text: str) -> None:
-    if looks_like_file_name(text):
-        raise ChengciError(f"{text!r} looks like a file name, but a str is read as text: pass Path({text!r})")
 
 
 def is_frame(item: object) -> bool:
     return isinstance(item, pl.DataFrame | pl.LazyFrame) or hasattr(item, "itertuples")
 
 
-def _to_polars(frame: Any) -> pl.DataFrame:
+def _kind(item: object) -> type | None:
+    return str if isinstance(item, str) or is_empty(item) else dict if isinstance(item, Mapping) else None
+
+
+def _texts(items: Iterator[Any]) -> Iterator[Text]:
+    texts: list[str] = []
+    length, line = 0, 1
+    for item in items:
+        texts.append(item if isinstance(item, str) else "")
+        length += len(texts[-1]) + 1
+        if length >= _TEXTS_AT_ONCE:
+            yield (block := _text(texts, line))
+            texts, length, line = [], 0, line + block.text.count("\n")
+    if texts:
+        yield _text(texts, line)
+
+
+def _text(texts: list[str], line: int) -> Text:
+    # One post may end in ".pdf", but not all.
+    if line == 1 and all(map(looks_like_file_name, texts)):
+        raise ChengciError(f"{texts[0]!r} looks like a file name, but a str is read as text: pass Path({texts[0]!r})")
+    return Text("\n".join([*texts, ""]), len(texts) == 1, line)
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> pl.DataFrame:
+    lengths = {
+        len(cells) if isinstance(cells, Sized) and not isinstance(cells, str | Mapping) else None
+        for cells in columns.values()
+    }
+    if None in lengths or len(lengths) != 1:
+        raise ChengciError(
+            'a dict is read as columns of one length, as in {"text": [...]}: to read its values, pass list(d.values())'
+        )
+    return pl.DataFrame({str(name): strings(list(cells)) for name, cells in columns.items()})
+
+
+def _from_records(records: list[Mapping[Any, Any]]) -> pl.DataFrame:
+    flat = [flatten({str(key): value for key, value in record.items()}) for record in records]
+    keys = dict.fromkeys(chain.from_iterable(flat))
+    return pl.DataFrame({key: strings([record.get(key) for record in flat]) for key in keys})
+
+
+def to_polars(frame: Any) -> pl.DataFrame:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         return frame.lazy().collect()
     # pl.from_pandas would need pyarrow, and refuses columns of mixed types.
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     return pl.DataFrame({str(name): strings(column.tolist()) for name, column in frame.items()})
-
-
-def is_hidden(name: str) -> bool:
-    """Dot files, Office's lock files and the resource forks of macOS."""
-    return name.startswith((".", "~$", "__MACOSX"))
-
-
-def natural_order(name: object) -> list[str | int]:
-    """Chapter 2 comes before chapter 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", str(name)))]
-
-
-def _list_files(path: Path, store: Store, notes: Notes) -> Iterator[File]:
-    path = Path(os.path.expanduser(path))  # noqa: PTH111
-    try:
-        if path != STANDARD_INPUT and path.is_file():
-            yield File(_printable(path), path.resolve(), path.stat().st_size)
-        elif path.is_dir():
-            yield from _found_files(_walk(path), notes)
-        elif path == STANDARD_INPUT or path.exists():
-            # A pipe can be read only once, and only here.
-            copy = store.new_file()
-            with sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb") as pipe, copy.open("wb") as file:
-                shutil.copyfileobj(pipe, file, 2**20)
-            yield File("standard input" if path == STANDARD_INPUT else str(path), copy, copy.stat().st_size)
-        elif matches := [Path(match) for match in glob.glob(str(path), recursive=True)]:  # noqa: PTH207
-            inside = (file for match in matches for file in (_walk(match) if match.is_dir() else [match]))
-            yield from _found_files(inside, notes)
-        else:
-            raise ChengciError(f"{_printable(path)}: no such file or folder")
-    except (PermissionError, NotADirectoryError) as error:
-        raise ChengciError(f"cannot read {error.filename}: {error.strerror}") from error
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
-        if not is_hidden(path.name):
-            yield from _walk(path) if path.is_dir() and not path.is_symlink() else [path]
-
-
-def _found_files(paths: Iterable[Path], notes: Notes) -> Iterator[File]:
-    resolve_folder = cache(Path.resolve)
-    for path in sorted(paths, key=natural_order):
-        if path.is_file():
-            resolved = path.resolve() if path.is_symlink() else resolve_folder(path.parent) / path.name
-            yield File(_printable(path), resolved, path.stat().st_size, optional=True)
-        else:
-            notes.skipped.append(f"{_printable(path)} is not a file")
-
-
-def _printable(path: Path) -> str:
-    return os.fsencode(path).decode("utf-8", "replace")

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 #: In a list of objects, such as the turns of a chat, these hold what was said.
-_TEXT_KEYS = ("text", "content", "value")
+_TEXT_KEYS = ("text", "content", "value", "parts", "utterance", "human", "assistant")
 
 
 def is_empty(value: object) -> bool:
@@ -20,21 +20,24 @@ def strings(values: list[Any]) -> pl.Series:
     try:
         return pl.Series(values, dtype=pl.String)
     except (TypeError, ValueError):  # Numbers, lists, and the halves of emoji that crawlers leave.
-        texts = [None if is_empty(value) else _text(value).encode(errors="replace").decode() for value in values]
+        texts = [None if is_empty(value) else as_text(value).encode(errors="replace").decode() for value in values]
         return pl.Series(texts, dtype=pl.String)
 
 
 def as_strings(column: pl.Series) -> pl.Series:
     if column.dtype.is_nested() or column.dtype == pl.Object:
-        return strings([None if value is None else _text(value) for value in column.to_list()])
+        return strings([None if value is None else as_text(value) for value in column.to_list()])
     if column.dtype in (pl.Binary, pl.Duration):
         return pl.repeat(None, len(column), dtype=pl.String, eager=True)
     return column.cast(pl.String)
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """The items of a list go on lines of their own."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, dict):
         value = [value[key] for key in _TEXT_KEYS if key in value]
     if isinstance(value, list | tuple | np.ndarray):
-        return " ".join(_text(item) for item in value if item is not None)
-    return str(value)
+        return "\n".join(filter(None, map(as_text, value)))
+    return "" if value is None else str(value)

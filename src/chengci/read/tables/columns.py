@@ -1,210 +1,147 @@
-"""Find a table's header, and choose its text, time and group columns."""
+"""Choose a table's text, time, author and group columns."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-import polars as pl
-
-from chengci.errors import ChengciError
-from chengci.options import ReadOptions, TimeOptions
-from chengci.read.sources.decoding import Unreadable
-from chengci.read.tables.dates import looks_like_dates
-
-SAMPLE_ROWS = 2000
-#: Groups that need no column of their own.
-FROM_TIME, FROM_NAME = ("hour", "weekday"), "file"
-_HEADER_WITHIN = 30
-#: A column is evidently the text if it has this many times the characters of the next.
-_EVIDENT = 3
-
-_TEXT_NAME = re.compile(
-    r"(微博|评论|弹幕|笔记|文章|帖子|评价|新闻|留言|回答)?(中文)?(正文|内容|內容|文本|全文)|评论|評論|评价|弹幕|短评|留言"
-    r"|(comment|review|post|full|raw)?(text|content|body)s?|desc|description|(comment|review|sentence|message)s?"
-)
-_NEVER_TEXT = re.compile(
-    r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|昵称|姓名|用户|账号|作者|发布人|[评论发送布]{2}者"
-    r"|链接|属地|城市|位置|来源|时间|日期|工具"
-)
-#: Best first. Crawl times such as `last_modify_ts` are left out on purpose.
-_TIME_NAMES = [
-    re.compile(pattern)
-    for pattern in (
-        "完整日期",
-        "(微博|评论|笔记|弹幕)?(发布|评论|发送|发表|创建)(时间|日期)|created?(at|time|datetime|date)",
-        "(publish|pub|post|comment)(ed)?(at|time|date)|时间|時間|time|datetime|timestamp",
-        "日期|date|day",
-    )
-]
-_CLOCK_NAMES = ("时间", "時間", "time", "发布时间", "评论时间")
-_NEVER_TIME = re.compile("^源|modif|updat|crawl|birth|regist|抓取|爬取|采集|更新|生日|出生|注册")
-
-
-@dataclass(frozen=True)
-class Request:
-    """What a command wants from its input."""
-
-    options: ReadOptions
-    times: TimeOptions
-    time: Literal["no", "if evident", "yes"] = "no"
-    by: tuple[str, ...] = ()
-
-    @property
-    def named_columns(self) -> list[str]:
-        text = [str(column) for column in self.options["text_column"]]
-        return [*text, *filter(None, [str(self.times["time_column"] or "")]), *self.by]
-
-    @property
-    def verbatim(self) -> "Request":
-        """The same, but with no lines rejoined."""
-        return replace(self, options=self.options | {"unwrap": False})
-
-    @property
-    def needs_table(self) -> bool:
-        return self.time == "yes" or any(group != FROM_NAME for group in self.by)
+from chengci.errors import ChengciError, spelled
+from chengci.read.notes import Malformed, Unreadable
+from chengci.read.request import FROM_NAME, FROM_TIME, Request
+from chengci.read.tables import names as known
+from chengci.read.tables.names import plain
+from chengci.read.tables.text_columns import evident_text, has_chinese
+from chengci.read.tables.time_columns import are_clocks, are_dates, are_offsets, date_in_name, lack_clocks
 
 
 @dataclass(frozen=True)
 class Choice:
-    """Indices of columns. A group that comes from the time or from the file's name has None."""
+    """Indices of columns."""
 
     text: list[int]
-    time: int | None
-    by: list[int | None]
+    #: A group that comes from the time or from the file's name has None.
+    by: Sequence[int | None] = ()
+    time: int | None = None
     #: The time of day, where that has a column of its own.
-    clock: int | None
+    clock: int | None = None
+    author: int | None = None
+    #: The type of each message, in a chat that also logs pictures and notices.
+    kind: int | None = None
+    #: The date in the file's name, for a table with no time column.
+    date: str | None = None
 
     @property
-    def used(self) -> list[int]:
-        return list(
-            dict.fromkeys(index for index in (*self.text, self.time, self.clock, *self.by) if index is not None)
-        )
+    def used(self) -> set[int]:
+        return {at for at in (*self.text, *self.by, self.time, self.clock, self.author, self.kind) if at is not None}
 
     def describe(self, names: Sequence[str]) -> str:
-        text = " and ".join(repr(names[index]) for index in self.text)
-        return f"text from column {text}" + ("" if self.time is None else f", time from {names[self.time]!r}")
+        columns = " and ".join(repr(names[index]) for index in self.text)
+        parts = [f"text from column{'s' * (len(self.text) > 1)} {columns}"]
+        parts += [
+            f"{role} from {names[at]!r}"
+            for role, at in (("time", self.time), ("author", self.author))
+            if at is not None
+        ]
+        parts += ["time from the file's name"] if self.date else []
+        parts += [] if self.kind is None else [f"only the text messages by {names[self.kind]!r}"]
+        return ", ".join(parts)
 
 
-def plain(name: str) -> str:
-    """A column name without the case, width, spaces and underscores in which spellings differ."""
-    return re.sub(r"[\s_\-\ufeff\"]+", "", unicodedata.normalize("NFKC", name)).casefold()
+@dataclass(frozen=True)
+class Heading:
+    """A table's name, the names of its columns, and the first cells of each."""
 
+    table: str
+    names: Sequence[str]
+    sample: Sequence[Sequence[str]]
 
-def is_known_name(cell: str, request: Request) -> bool:
-    named = {plain(name) for name in request.named_columns if not name.isdecimal()}
-    return len(cell) < 100 and (plain(cell) in named or _TEXT_NAME.fullmatch(plain(cell)) is not None)
+    def lookup(self, column: str) -> int | None:
+        if column in self.names:
+            return self.names.index(column)
+        plain_names = [plain(name) for name in self.names]
+        if plain(column) in plain_names:
+            return plain_names.index(plain(column))
+        return int(column) - 1 if column.isdecimal() and 1 <= int(column) <= len(self.names) else None
 
-
-def find_header(rows: Sequence[Sequence[str]], request: Request) -> tuple[int, list[str] | None]:
-    """Where the data starts, and the names of the columns if a row gives them."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    usual = Counter(filter(None, filled)).most_common(1)[0][0]
-    # Titles, notes and export details above a table fill fewer cells than its rows do.
-    full = [index for index, count in enumerate(filled) if count >= usual or count > max(1, 0.7 * usual)]
-    for place, index in enumerate(full[:_HEADER_WITHIN]):
-        row, below = rows[index], [rows[other] for other in full[place + 1 : place + 200] if rows[other] != rows[index]]
-        # 评论 may be a value as well as a name, but then it comes again in its column, or far down a list.
-        has_name = any(
-            is_known_name(cell, request) and not any(other[at : at + 1] == [cell] for other in below)
-            for at, cell in enumerate(row)
-        )
-        is_header = (
-            (has_name or _differs(row, below)) if place == 0 else has_name and (place < 4 or _differs(row, below))
-        )
-        if is_header and _could_be_names(row):
-            return index + 1, [cell.strip() for cell in row]
-    return min(index for index, row in enumerate(rows) if filled[index] and len(row) >= usual), None
-
-
-def is_figure(cell: str) -> bool:
-    return re.fullmatch(r"[\d\s.,:/+\-eE年月日T]+", cell) is not None and re.search(r"\d", cell) is not None
-
-
-def _could_be_names(row: Sequence[str]) -> bool:
-    figures = sum(map(is_figure, row))
-    return 4 * figures < len(row) and not any(len(cell) > 80 or re.search("[。！]", cell) for cell in row)
-
-
-def _differs(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether some cell is of another sort than its column: a label over figures, or ASCII over Chinese."""
-    for index, cell in enumerate(row):
-        column = [other[index] for other in below if index < len(other) and other[index].strip()]
-        if cell.strip() and column and not is_figure(cell):
-            over_figures = sum(map(is_figure, column)) > 0.9 * len(column)
-            over_chinese = cell.isascii() and sum(map(str.isascii, column)) < 0.1 * len(column)
-            if over_figures or over_chinese or (_NEVER_TEXT.search(plain(cell)) and len(cell) <= 4 and len(row) > 1):
-                return True
-    return False
-
-
-def choose(names: Sequence[str], sample: Sequence[pl.Series], request: Request, table: str) -> Choice:
-    def find(column: object, option: str) -> int:
-        if (index := _lookup(names, str(column))) is None:
-            raise _error(table, f"has no column {column!r} for {option}", names)
+    def find(self, column: str, option: str) -> int:
+        if (index := self.lookup(column)) is None:
+            raise self.fault(f"has no column {column!r} for {spelled(option)}")
         return index
 
-    text = [find(column, "--text-column") for column in request.options["text_column"]]
-    derived = [group for group in request.by if group in (*FROM_TIME, FROM_NAME) and _lookup(names, group) is None]
-    by = [None if group in derived else find(group, "--by") for group in request.by]
-    text = text or _evident_text(names, sample, by, table)
-    time = None
-    needs_time = request.time == "yes" or any(group in FROM_TIME for group in derived)
-    if needs_time or request.time == "if evident":
-        named = request.times["time_column"]
-        time = find(named, "--time-column") if named else _evident_time(names, sample)
-        if time is None and needs_time:
-            raise _error(table, "has no evident time column: choose one with --time-column", names)
-    clocks = [index for index, column in enumerate(sample) if _is_clock(column) and plain(names[index]) in _CLOCK_NAMES]
-    has_clock = time is None or not clocks or sample[time].str.contains(":").any()
-    return Choice(text, time, by, None if has_clock else clocks[0])
+    def matching(self, patterns: Iterable[re.Pattern[str]]) -> Iterator[int]:
+        """The columns that are not empty and have such names, in the order of the patterns."""
+        for pattern in patterns:
+            for index, name in enumerate(self.names):
+                if pattern.fullmatch(plain(name)) and any(self.sample[index]):
+                    yield index
+
+    def fault(self, fault: str) -> ChengciError:
+        listing = (name if name == str(at) else f"{at} {name[:30]!r}" for at, name in enumerate(self.names, 1))
+        return Malformed(f"{self.table} {fault}; its columns are {', '.join(listing)}")
 
 
-def _is_clock(column: pl.Series) -> bool:
-    return bool(2 * column.str.contains(r"^\s*\d\d?:\d\d(:\d\d)?\s*$").sum() > len(column))
+def choose(heading: Heading, request: Request) -> Choice:
+    text = [heading.find(column, "text_column") for column in request.text_columns]
+    if not text and list(heading.names[:3]) in (["word", "count", "cohesion"], ["word", "type", "count"]):
+        raise Unreadable(f"{heading.table} is a lexicon, not a corpus")
+    by = [_group(heading, group, request) for group in request.by]
+    text = text or _text(heading, by)
+    needs_time = request.time == "yes" or any(
+        group in FROM_TIME and index is None for group, index in zip(request.by, by, strict=True)
+    )
+    time, date = _time(heading, request, needs_time) if needs_time or request.time != "no" else (None, None)
+    clock = None
+    if time is not None and lack_clocks(heading.sample[time]):
+        clock = next((at for at in heading.matching([known.CLOCK]) if are_clocks(heading.sample[at])), None)
+    author = _author(heading, request, known.AUTHOR_IDS + known.AUTHOR_NAMES) if request.author else None
+    is_wechat = any(known.WECHAT.fullmatch(plain(name)) for name in heading.names)
+    kind = next(heading.matching([known.MESSAGE_TYPE]), None) if is_wechat else None
+    return Choice(text, by, time, clock, author, kind, date)
 
 
-def _lookup(names: Sequence[str], column: str) -> int | None:
-    if column in names:
-        return names.index(column)
-    plain_names = [plain(name) for name in names]
-    if plain(column) in plain_names:
-        return plain_names.index(plain(column))
-    return int(column) - 1 if column.isdecimal() and 1 <= int(column) <= len(names) else None
+def _text(heading: Heading, groups: list[int | None]) -> list[int]:
+    if text := evident_text(heading.names, heading.sample, groups):
+        return text
+    if not any(has_chinese(cells) for index, cells in enumerate(heading.sample) if index not in groups):
+        raise Unreadable(f"{heading.table} has no Chinese text")
+    raise heading.fault(f"has no evident text column: choose one with {spelled('text_column')}")
 
 
-def _error(table: str, fault: str, names: Iterable[str]) -> ChengciError:
-    listing = ", ".join(name if name == str(at) else f"{at} {name[:30]!r}" for at, name in enumerate(names, 1))
-    return ChengciError(f"{table} {fault}; its columns are {listing}")
+def _group(heading: Heading, group: str, request: Request) -> int | None:
+    if heading.lookup(group) is None:
+        if group in (*FROM_TIME, FROM_NAME):
+            return None
+        if group == "author" and (at := _author(heading, request, known.AUTHOR_NAMES + known.AUTHOR_IDS)) is not None:
+            return at
+    return heading.find(group, "by")
 
 
-def _evident_text(names: Sequence[str], sample: Sequence[pl.Series], by: list[int | None], table: str) -> list[int]:
-    # Distinct values only, so that a long category or a post repeated beside its comments weighs little.
-    volume = [int(column.unique().str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]").sum()) for column in sample]
-    chinese = [index for index in range(len(names)) if volume[index] and index not in by]
-    if not chinese:
-        raise Unreadable(f"{table} has no Chinese text")
-    leaves = [plain(name.rpartition(".")[2]) for name in names]
-    named = [index for index in chinese if _TEXT_NAME.fullmatch(leaves[index])]
-    outermost = min((names[index].count(".") for index in named), default=0)
-    named = [index for index in named if names[index].count(".") == outermost]
-    rivals = named or [index for index in chinese if not _NEVER_TEXT.search(leaves[index])]
-    rivals.sort(key=lambda index: -volume[index])
-    if not rivals or (len(rivals) > 1 and volume[rivals[0]] < _EVIDENT * volume[rivals[1]]):
-        raise _error(table, "has no evident text column: choose one with --text-column", names)
-    # A note's title and description are one post.
-    has_title = leaves[rivals[0]] == "desc" and "title" in leaves
-    return [leaves.index("title"), rivals[0]] if has_title else rivals[:1]
+def _author(heading: Heading, request: Request, patterns: list[re.Pattern[str]]) -> int | None:
+    if named := request.times.author_column:
+        is_off = named == "none" and heading.lookup(named) is None
+        return None if is_off else heading.find(named, "author_column")
+    # Excel turns long ids into 4.75E+15, which many people share.
+    whole = (at for at in heading.matching(patterns) if not any("E+" in cell for cell in heading.sample[at][:100]))
+    return next(whole, None)
 
 
-def _evident_time(names: Sequence[str], sample: Sequence[pl.Series]) -> int | None:
-    filled = [
-        index for index, column in enumerate(sample) if column.str.contains(r"\d").any() and not _is_clock(column)
-    ]
-    for pattern in _TIME_NAMES:
-        if named := [index for index in filled if pattern.fullmatch(plain(names[index]))]:
-            return named[0]
-    dated = [i for i in filled if not _NEVER_TIME.search(plain(names[i])) and looks_like_dates(sample[i])]
-    return dated[0] if len(dated) == 1 else None
+def _time(heading: Heading, request: Request, is_needed: bool) -> tuple[int | None, str | None]:
+    """The time column, or else the date in the file's name."""
+    named, sample = request.times.time_column, heading.sample
+    likely = [heading.find(named, "time_column")] if named else list(heading.matching(known.TIMES))
+    likely = [at for at in likely if named or re.search(r"\d|年", "".join(sample[at][:200]) or "0")]
+    if dated := [at for at in likely if not are_offsets(sample[at])]:
+        return dated[0], None
+    others = [] if named else [at for at, name in enumerate(heading.names) if not known.NEVER_TIME.search(plain(name))]
+    dated = [at for at in others if are_dates(sample[at])]
+    if len(dated) == 1:
+        return dated[0], None
+    if not dated and not named and (date := date_in_name(heading.table)):
+        return None, date
+    if not is_needed:
+        return None, None
+    if not dated and (offsets := likely or list(heading.matching([re.compile("offset")]))):
+        raise heading.fault(
+            f"has no dates: {heading.names[offsets[0]]!r} holds offsets into a video or times of day, such as "
+            f"{next(filter(None, sample[offsets[0]]))!r}. Choose a column of dates with {spelled('time_column')}"
+        )
+    raise heading.fault(f"has no evident time column: choose one with {spelled('time_column')}")

@@ -1,6 +1,11 @@
-"""Social-media noise, which becomes a boundary so that its two sides are never glued."""
+"""Social-media noise. It becomes a tab, a boundary that never glues its two sides as one space can."""
+
+from collections.abc import Callable
 
 import polars as pl
+
+from chengci.read.text.faces import FACES
+from chengci.read.text.markdown import remove_markup
 
 _NAME = r"[0-9A-Za-z_\-·\u{3040}-\u{30ff}\u{3400}-\u{9fff}]+"
 _LINK_CHARACTER = r"[!#-;=?-~]"
@@ -11,20 +16,29 @@ _NOISE = [
     rf"(?:回[复覆] ?)?(?://)?[@＠]{_NAME}(?:\.[a-z]+)*(?: ?[:：])?",
     # Emoticons such as [doge], [哭惹R] and [热词系列_知识增加], and the [话题] after a topic.
     r"\[(?:[^\[\] ，。]{1,8}|[^\[\] ，。_]+_[^\[\] ，。]+)\]",
+    f"/(?:{'|'.join(sorted(FACES, key=len, reverse=True))})",
     r"[#＃]",
     r"O?网页链接|展开全文c?|收起全文d?|\.\.\. ?(?:<[^<>]*>)?全文|转发微博|轉發微博|查看图片|图片评论",
     r"[\u{2600}-\u{27bf}\u{2b00}-\u{2bff}\u{e000}-\u{f8ff}\u{fe0f}\u{1f000}-\u{1faff}]",
 ]
 _VIDEO_ENDINGS = "的(?:微博|秒拍)(?:视频|直播)"
+#: A face of another name is known by its place: it ends a post, after the last sentence or another face.
+_LAST_FACES = r"([。！？!?~…\t])(?:/\p{Han}{1,4})+\s*$"
+_MARKDOWN = r"\]\((?:https?:|[./#])|```|\*\*[^*\n]+\*\*"
 
 
 def remove_noise(posts: pl.Series) -> pl.Series:
     """
-    >>> remove_noise(pl.Series(["回复@小明:真好[doge]看#晚霞#"]))[0]
-    ' 真好 看 晚霞 '
+    >>> remove_noise(pl.Series(["回复@小明:真好[doge]看#晚霞#/捂脸"]))[0].split()
+    ['真好', '看', '晚霞']
     """
-    # This pattern could start at almost any character, so it runs only where it must.
-    videos = posts.str.contains(_VIDEO_ENDINGS).arg_true()
-    if len(videos):
-        posts = posts.clone().scatter(videos, posts.gather(videos).str.replace_all(_NAME + _VIDEO_ENDINGS, " "))
-    return posts.str.replace_all("|".join(_NOISE), " ")
+    posts = _where(posts, _MARKDOWN, remove_markup)
+    posts = _where(posts, _VIDEO_ENDINGS, lambda some: some.str.replace_all(_NAME + _VIDEO_ENDINGS, "\t"))
+    posts = posts.str.replace_all("|".join(_NOISE), "\t")
+    return _where(posts, "/", lambda some: some.str.replace(_LAST_FACES, "${1}"))
+
+
+def _where(posts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """A slow change is made only to the posts that a fast pattern picks."""
+    rows = posts.str.contains(pattern).arg_true()
+    return posts.clone().scatter(rows, change(posts.gather(rows))) if len(rows) else posts

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from chengci.read.text.chapters import is_heading
+
 #: Characters in a block. It is fixed, so that no result depends on memory or workers.
 BLOCK = 2**19
 _SAMPLE = 2**16
@@ -48,6 +50,10 @@ def unwrap(blocks: Iterable[str], width: int) -> Iterator[str]:
         pieces = []
         for line in block.splitlines():
             text = line.strip()
+            if ("第" in text or "卷" in text or text[:1] in "#Cc") and text and is_heading(text):
+                pieces.append("\n" * bool(last) + text + "\n")
+                last = ""
+                continue
             if last and last in _CLOSERS and (not text or line[0].isspace()):
                 pieces.append("\n")
             elif last and not text:

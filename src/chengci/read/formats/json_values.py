@@ -1,0 +1,99 @@
+"""The values in a JSON file, a block at a time.
+
+ijson would stream them too, but it is slower than the json module, and stops at the NaN, the raw control characters
+and the broken lines that crawlers write.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+from chengci.errors import ChengciError
+from chengci.read.notes import Malformed, are_too_many
+from chengci.read.sources.streams import Stream
+
+#: One record, or one object that wraps all the records, is held in memory whole.
+MOST_VALUE_CHARACTERS = 2**30
+_COMMENT = r"```\w*|(?:#|//)[^\n]*\n"
+#: The brackets of an array are passed over, so that its items come one by one. Those of a row of cells are kept.
+_BETWEEN = re.compile(rf"(?:[\s,\]\ufeff]+|\[(?=\s*[\[\]{{])|{_COMMENT})*")
+_ARRAY = re.compile(rf"(?:\s+|{_COMMENT})*+(?:\[(?![^\n]*\]\s*\n\s*\[))?")
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
+
+
+def read_values(stream: Stream) -> Iterator[list[Any]]:
+    lines = [line for line in map(str.strip, stream.start[: 2**18].split("\n", 50)[:50]) if line]
+    whole = sum(line[0] == "{" and line[-1] == "}" for line in lines)
+    return _by_line(stream) if len(lines) > 1 and 2 * whole >= len(lines) else _by_value(stream)
+
+
+def _by_line(stream: Stream) -> Iterator[list[Any]]:
+    """A line that is not JSON becomes an empty record, so that the others keep their numbers."""
+    faults: list[str] = []
+    done = sound = 0
+    for block in stream.line_blocks():
+        values, first = _all_lines(block), done + 1
+        done += block.count("\n")
+        odd_before = len(faults)
+        for number, line in enumerate([] if values else block.split("\n"), first):
+            try:
+                found = [value for value, _ in _scan(line + "\n", 0)]
+            except (json.JSONDecodeError, RecursionError) as error:
+                faults.append(f"line {number}: not JSON ({getattr(error, 'msg', 'nested too deep')})")
+                if number > done and not stream.optional:
+                    raise Malformed(f"{stream.name}, {faults[-1]}: the file is cut short") from None
+                found = [{}]
+            values += found
+        sound += len(values) - (len(faults) - odd_before)
+        if are_too_many(len(faults), sound):
+            raise Malformed(f"{stream.name}, {faults[0]}, and {len(faults):,} of its lines are so")
+        yield values
+    for fault in faults[:1]:
+        stream.reader.notes.count(len(faults), "record", f"of {stream.name} left out, first at {fault}")
+
+
+def _all_lines(block: str) -> list[Any]:
+    """One call is twice as fast as one for each line. It gives nothing if any line is odd."""
+    with suppress(json.JSONDecodeError, RecursionError):
+        return list(_DECODER.decode("[" + block.replace("}\n{", "},\n{") + "]"))
+    return []
+
+
+def _by_value(stream: Stream) -> Iterator[list[Any]]:
+    pending: list[str] = []
+    waiting = parsed_at = lines_before = 0
+    position = opening = _ARRAY.match(stream.start).end()  # type: ignore[union-attr]
+    is_array, last = stream.start[opening - 1 : opening] == "[", ""
+    for block in chain(stream.blocks(), [""]):
+        pending.append(block)
+        waiting += len(block)
+        last = block.rstrip()[-1:] or last
+        if waiting > MOST_VALUE_CHARACTERS:
+            raise ChengciError(f"{stream.name} has one JSON value of over a billion characters: save it as JSON Lines")
+        # An unfinished value is parsed again only when it has doubled, which keeps the time linear.
+        if block and waiting < 2 * parsed_at:
+            continue
+        text, values = "".join(pending), []
+        try:
+            for value, position in _scan(text, position):  # noqa: B007, B020
+                values.append(value)
+        except json.JSONDecodeError as error:
+            may_go_on = error.msg.startswith("Unterminated") or "\n" not in text[error.pos :]
+            if not (block and may_go_on):
+                raise Malformed(f"{stream.name}, line {lines_before + error.lineno}: not JSON ({error.msg})") from None
+        if not block and is_array and last in ',}"':
+            raise Malformed(f"{stream.name} is cut short: its array is never closed")
+        lines_before += text.count("\n", 0, position)
+        pending, position = [text[position:]], 0
+        waiting = parsed_at = len(pending[0])
+        yield values
+
+
+def _scan(text: str, position: int) -> Iterator[tuple[Any, int]]:
+    """Each value, and where it ends."""
+    while (start := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        value, position = _DECODER.raw_decode(text, start)
+        yield value, position

@@ -1,0 +1,51 @@
+"""Subtitles and lyrics: a post for each cue, without its timing and styles."""
+
+import re
+from collections.abc import Iterator
+
+from chengci.read.formats.content import Record, Records, batched
+from chengci.read.notes import Malformed
+from chengci.read.sources.streams import Stream
+
+_START = re.compile(
+    r"\s*(?:(?P<vtt>WEBVTT)|(?P<ass>\[Script Info\])|(?P<srt>(?:\d+\s+)?\d\d?:\d\d:\d\d[,.]\d+ *-->)"
+    r"|(?P<lrc>(?:\[\w+:[^\]\n]*\]\s*){0,20}\[\d\d:\d\d\.\d+\]))"
+)
+_LYRIC = re.compile(r"(?m)^\s*\[(\d+):(\d\d(?:\.\d+)?)[^\]\n]*\](?:\[[\d:.]+\])*(.*)")
+#: What pysubs2 leaves in a WebVTT file: comments, and the name of the next cue.
+_NOT_SAID = re.compile(r"(?m)^(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*|(?<=\n\n).+\n(?=.*-->)")
+_RUBY = re.compile(r"<r([tp])>[^<]*</r\1>")
+_VOICE = re.compile(r"(?m)^<v[.\w]* ([^<>]+)>")
+
+
+def recognises(stream: Stream) -> bool:
+    return _START.match(stream.start) is not None
+
+
+def read(stream: Stream) -> Records:
+    found = _START.match(stream.start)
+    format = found.lastgroup if found and found.lastgroup else stream.suffix[1:]
+    text = "".join(stream.blocks())
+    return Records(batched(_lyrics(text) if format == "lrc" else _cues(text, format, stream.name)))
+
+
+def _cues(text: str, format: str, name: str) -> Iterator[Record]:
+    import pysubs2
+
+    if format == "vtt":
+        text = _VOICE.sub("\\1\x1f", _RUBY.sub("", _NOT_SAID.sub("", text)))
+    try:
+        cues = pysubs2.SSAFile.from_string(text, format_=format)
+    except (pysubs2.Pysubs2Error, ValueError, LookupError) as error:
+        raise Malformed(f"cannot read {name} as subtitles: {error}") from error
+    if not cues:
+        raise Malformed(f"{name} has no subtitles in it: if it is plain text, name it .txt")
+    for cue in cues:
+        if not (cue.is_comment or ("\\p" in cue.text and cue.is_drawing)):
+            voice, _, said = cue.plaintext.partition("\x1f") if "\x1f" in cue.text else (cue.name, "", cue.plaintext)
+            yield {"text": said.replace("\x1f", "\t"), "author": voice, "offset": str(cue.start / 1000)}
+
+
+def _lyrics(text: str) -> Iterator[Record]:
+    for minutes, seconds, line in _LYRIC.findall(text):
+        yield {"text": re.sub(r"[<\[][\d:.]+[>\]]", "", line), "offset": str(60 * int(minutes) + float(seconds))}

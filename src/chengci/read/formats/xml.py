@@ -1,0 +1,144 @@
+"""XML: a table if it is a list of records, and otherwise prose. No entity is ever expanded or fetched."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from chengci.read.formats.content import Prose, Record, Records, batched
+from chengci.read.notes import Malformed
+from chengci.read.sources.streams import Stream
+from chengci.read.tables.names import PART, TEXT, plain
+
+_ROOT = "chengci"
+_SAMPLE = 2**18
+_PROLOGUE = re.compile(r"<\?xml\s[^>]*>|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>")
+#: Sites leave a bare `&` and control characters in what people typed, and no XML parser takes them.
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9A-Fa-f]+);)", re.DOTALL)
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|5[5-7]\d{3})|x0*(?:[0-8bcef]|1[\da-f]|d[89a-f]\w\w));", re.IGNORECASE
+)
+_CHINESE = re.compile("[\u3040-\u9fff]+")
+
+
+def recognises(stream: Stream) -> bool:
+    return stream.start.startswith(("<?xml ", "<doc>"))
+
+
+def read(stream: Stream) -> Prose | Records:
+    from lxml import etree
+
+    options = {"recover": True, "resolve_entities": False, "remove_comments": True, "remove_pis": True}
+    start = "".join(_mended([stream.start[:_SAMPLE]], stream.name))
+    if tag := _record_tag(etree.fromstring(f"<{_ROOT}>{start}".encode(), etree.XMLParser(**options))):
+        return Records(batched(map(_record, elements(stream, tag))))
+    return Prose("".join(_paragraphs(root)) for root in elements(stream, _ROOT))
+
+
+def elements(stream: Stream, tag: str) -> Iterator[Any]:
+    """Each element with this tag, in any namespace. It is cleared once the next is asked for."""
+    blocks = _mended(stream.blocks(), stream.name)
+    # A root of our own admits the corpora that are a row of <doc> elements with none.
+    return parse(chain([f"<{_ROOT}>".encode()], map(str.encode, blocks), [f"</{_ROOT}>".encode()]), tag, stream.name)
+
+
+def parse(blocks: Iterable[bytes], tag: str, name: str) -> Iterator[Any]:
+    from lxml import etree
+
+    options = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
+    parser = etree.XMLPullParser(tag=f"{{*}}{tag}", **options)
+    try:
+        for block in blocks:
+            parser.feed(block)
+            for _, element in parser.read_events():
+                yield element
+                element.clear(keep_tail=True)
+                while (earlier := element.getprevious()) is not None and earlier.tag == element.tag:
+                    element.getparent().remove(earlier)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        fault = re.sub(r",? (?:use|try) XML_PARSE_HUGE.*|, line \d+, column.*", "", error.msg.splitlines()[0])
+        fault = "it is cut short" if _ROOT in fault else fault
+        raise Malformed(f"{name}, line {error.lineno}: not XML that can be read ({fault})") from None
+
+
+def text_of(element: Any) -> str:
+    return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def _mended(blocks: Iterable[str], name: str) -> Iterator[str]:
+    pending = ""
+    for block in chain(blocks, [""]):
+        text = pending + block
+        if "<!ENTITY" in text and re.search(r"<!DOCTYPE[^>\[]*\[", text):
+            raise Malformed(f"{name} declares XML entities, which chengci never expands: save it without them")
+        # Stop before a tag or a CDATA section that the next block finishes.
+        end, section = text.rfind("<"), text.rfind("<![CDATA[")
+        end = len(text) if not block else section if section > text.rfind("]]>") else end
+        end = len(text) if end < 0 or len(text) - end > 2**24 else end
+        text, pending = text[:end], text[end:]
+        text = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), _CONTROL.sub("\t", text))
+        if "&" in text:
+            text = _AMPERSAND.sub(lambda found: found[0] if len(found[0]) > 1 else "&amp;", text)
+        yield _CONTROL_REFERENCE.sub("\t", text)
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
+def _record_tag(root: Any) -> str | None:
+    """The repeated element that has a field named as text is, if such elements hold nearly all the Chinese."""
+
+    def volume(element: Any) -> int:
+        attributes = (value for each in element.iter("*") for value in each.attrib.values())
+        return sum(map(len, _CHINESE.findall(text_of(element) + "".join(attributes))))
+
+    whole = volume(root)
+    level = list(root.iterchildren("*"))
+    while level:
+        tags = Counter(_local(element.tag) for element in level)
+        for tag in (tag for tag, count in tags.most_common(3) if count > 1):
+            found = [element for element in level if _local(element.tag) == tag]
+            names = [plain(key.rpartition(".")[2]) for element in found[:20] for key in _record(element)]
+            has_text = any(TEXT.fullmatch(name) or (PART.fullmatch(name) and name != "title") for name in names)
+            if has_text and all(map(_is_flat, found)) and sum(map(volume, found)) > 0.8 * whole:
+                return tag
+        level = [child for element in level for child in element.iterchildren("*")]
+    return None
+
+
+def _is_flat(element: Any) -> bool:
+    """A record has fields, while a chapter has paragraphs, or text with tags in it."""
+    fields = list(element.iterchildren("*"))
+    counts = Counter(field.tag for field in element.iterdescendants("*") if _CHINESE.search(field.text or ""))
+    return max(counts.values(), default=0) < 10 and not any((field.tail or "").strip() for field in fields)
+
+
+def _record(element: Any, prefix: str = "") -> Record:
+    record = {prefix + _local(name): value for name, value in element.attrib.items()}
+    if not len(element) or (element.text or "").strip() or any((child.tail or "").strip() for child in element):
+        # An element with attributes and no fields is a record too: <post time="…">text</post>.
+        return record | {prefix[:-1] or ("text" if record else "value"): text_of(element)}
+    for child in element.iterchildren("*"):
+        for key, value in _record(child, f"{prefix}{_local(child.tag)}.").items():
+            record[key] = f"{record[key]}\n{value}" if key in record else value
+    return record
+
+
+def _paragraphs(element: Any) -> Iterator[str]:
+    """An element with text of its own is a paragraph, whatever tags stand inside it."""
+    if (element.text or "").strip() or any((child.tail or "").strip() for child in element):
+        yield "".join(_inline(element)).strip() + "\n"
+    else:
+        for child in element.iterchildren("*"):
+            yield from _paragraphs(child)
+
+
+def _inline(element: Any) -> Iterator[str]:
+    yield element.text or ""
+    for child in element.iterchildren("*"):
+        gap = "\n" if _local(child.tag) in ("p", "br", "l", "head", "title", "note") else ""
+        yield from (gap, *_inline(child), gap, child.tail or "")

@@ -1,0 +1,50 @@
+"""What a command wants from its input."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from chengci.options.dates import TimeOptions
+from chengci.options.reading import ReadOptions
+
+#: Groups that need no column of their own.
+FROM_TIME, FROM_NAME = ("hour", "weekday"), "file"
+
+
+@dataclass(frozen=True)
+class Request:
+    options: ReadOptions
+    times: TimeOptions
+    time: Literal["no", "if evident", "yes"] = "no"
+    by: tuple[str, ...] = ()
+    #: Label each post with its author, where a table names one.
+    author: bool = False
+    #: Lines are wanted as the source has them, so none are rejoined.
+    is_verbatim: bool = False
+
+    @property
+    def verbatim(self) -> "Request":
+        return replace(self, is_verbatim=True)
+
+    @property
+    def text_columns(self) -> list[str]:
+        return [str(column) for column in self.options.text_column]
+
+    @property
+    def named_columns(self) -> list[str]:
+        return [*self.text_columns, *filter(None, [self.times.time_column, self.times.author_column]), *self.by]
+
+    @property
+    def needs_time(self) -> bool:
+        return self.time == "yes" or any(group in FROM_TIME for group in self.by)
+
+    @property
+    def needs_columns(self) -> bool:
+        return any(group not in (*FROM_TIME, FROM_NAME) for group in self.by)
+
+    @property
+    def needs_table(self) -> bool:
+        return self.time == "yes" or any(group != FROM_NAME for group in self.by)
+
+
+def group_column(position: int) -> str:
+    return f"by{position}"

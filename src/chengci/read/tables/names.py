@@ -1,0 +1,54 @@
+"""What the name of a column says about it. Every pattern is matched against the `plain` name."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+TEXT = re.compile(
+    r"(微博|评论|弹幕|笔记|文章|帖子|评价|新闻|留言|回答|回复|消息|聊天|详细)?(中文)?(正文|内容|內容|文本|全文)"
+    r"|评论|評論|评价|弹幕|短评|留言|(comment|review|post|full|raw|str|msg)?(text|content|body)s?|desc|description"
+    r"|(comment|review|sentence|message|conversation)s?|msg"
+)
+#: Parts of one post, which are read beside its text however short they are.
+PART = re.compile(
+    r"(question|answer|ask|query|prompt|response|completion|reply|instruction|input|output|chosen|rejected|context"
+    r"|title|summary|abstract|sentence|text)s?[12ab]?|问题?|問題?|提问|回?答|答案|[回答]复|.{0,7}(标题|標題|题名|摘要)"
+)
+NEVER_TEXT = re.compile(
+    r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|remark|address|signature|^bio$"
+    r"|昵称|暱稱|姓名|用户|账号|作者|发[布送言]人|[评论发送布]{2}者|链接|属地|城市|位置|地址|来源|时间|日期|工具|签名"
+    r"|个人简介|认证|单位$"
+)
+#: Best first. Crawl times such as `last_modify_ts` are left out on purpose.
+TIMES = [
+    re.compile("完整日期"),
+    re.compile("(微博|评论|笔记|弹幕)?(发布|评论|发送|发表|创建)(时间|日期)|created?(at|time|datetime|date)"),
+    re.compile("(publish|pub|post|comment|send)(ed)?(at|time|date)|时间|時間|time|datetime|timestamp"),
+    re.compile("日期|date|day"),
+]
+CLOCK = re.compile(".*(时间|時間|时刻|time)")
+NEVER_TIME = re.compile("^源|modif|updat|crawl|birth|regist|抓取|爬取|采集|更新|生日|出生|注册")
+
+_PERSON = "(用户|用戶|作者|博主|评论用户|(评论|发送|发布|发言|留言)[者人]|user|author|sender|from|speaker)"
+AUTHOR_IDS = [re.compile(rf"{_PERSON}\.?(u?id|账号)|uid|wxid")]
+AUTHOR_NAMES = [
+    re.compile(
+        rf"author|{_PERSON}\.?(昵称|暱稱|姓名|名称?|(screen|nick|user)?name)|(screen|nick|u)name|nick|昵称|暱稱"
+    ),
+    re.compile(_PERSON),
+]
+
+#: A WeChat export is known by one of these, and only its rows of these types are what people wrote.
+WECHAT = re.compile("strcontent|issend(er)?|talker(id)?|msgsvrid")
+MESSAGE_TYPE = re.compile("(msg|local)?type(name)?|消息类型")
+WRITTEN_TYPES = ["1", "1.0", "文本", "文本消息", "文字", "text"]
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """A column name without the case, width, spaces and underscores in which spellings differ."""
+    return re.sub(r"[\s_\-\ufeff\"]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+def is_text_name(cell: str) -> bool:
+    return len(cell) < 100 and TEXT.fullmatch(plain(cell)) is not None

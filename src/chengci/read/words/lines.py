@@ -1,0 +1,78 @@
+"""The entries of a plain word list, without the counts, tags and pinyin that stand beside them."""
+
+import re
+
+_HAN = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_COUNT = r"\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?[%次]?"
+#: Parts of speech, as jieba and HanLP write them, and the types of named entities.
+_TAG = r"(?:[abcdefghijklmnopqrstuvwxyz][a-z]?|n[a-z]{2,3}|[vu][a-z]{2}\d?|eng|PER|LOC|ORG|TIME)"
+#: A line whose entry is in the first group. One that ends in a bare number is left to `_has_counts`.
+_DECORATED = [
+    re.compile(rf"(.+?)(?: +{_COUNT} +{_TAG}|(?: +{_TAG} +{_COUNT})+)"),
+    re.compile(rf"(.+?)(?: *[:：=,，;；|] *{_COUNT}(?:[,，]\w+)?,?| *[(（\[]{_COUNT}[)）\]]| +[x×]{_COUNT}| +\d+次)"),
+    re.compile(rf"(.*[{_HAN}])[/_]{_TAG}(?: +{_COUNT})?"),
+    re.compile(r"'?(?:[a-z]+')+[a-z]+ +(.+)|'[a-z]+ +(.+)"),
+]
+_NUMBERED = re.compile(rf"(?:\d+[.、)）] *(?!\d)|[-*•] +|{_COUNT}[ ,，:：]+(?=\S))")
+_ENDS_IN_A_COUNT = re.compile(rf"(.+?) +{_COUNT}")
+_ENDS_IN_A_NUMBER = re.compile(rf"(.+?) +{_COUNT}(?: +{_TAG})?")
+_PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouvüāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ]{1,3}(?:ng?|r)?[1-5]?")
+_IDEOGRAPH = re.compile(f"[{_HAN}]")
+_BETWEEN_WORDS = re.compile(rf"\s*[,，、;；|]\s*|(?<=[{_HAN}]) +(?=[{_HAN}])")
+_QUOTED = re.compile(r"""(?<!\w)(["'“‘])(.+?)["'”’](?!\w)""")
+
+
+def entries(text: str) -> list[str]:
+    """
+    >>> entries("iPhone 15\\nPre-A轮\\n雾隐港 wu yin gang\\n星砂、鲸骨岛\\n")
+    ['iPhone 15', 'Pre-A轮', '雾隐港', '星砂', '鲸骨岛']
+    >>> entries("iPhone 15 90\\nRedis 12\\n雾隐港 6 ns\\n星砂(3)\\n")
+    ['iPhone 15', 'Redis', '雾隐港', '星砂']
+    """
+    lines = [
+        re.sub(r"\s+# .*", "", line).strip() for line in text.replace("\u3000", " ").replace("\xa0", " ").split("\n")
+    ]
+    lines = [line for line in lines if line and not line.startswith(("#", "//"))]
+    if 10 * sum(bool(_NUMBERED.match(line)) for line in lines[:1000]) > 8 * len(lines[:1000]):
+        lines = [_NUMBERED.sub("", line, count=1) if _NUMBERED.match(line) else line for line in lines]
+    has_counts = _has_counts(lines[:1000])
+    return [word for line in lines for word in ([line] if line.isalnum() else _words(line, has_counts)) if word]
+
+
+def _has_counts(lines: list[str]) -> bool:
+    """Whether the 15 of `iPhone 15` is a count. The Chinese entries tell, or else a number on nearly every line."""
+    stems = [(found[1] if (found := _ENDS_IN_A_NUMBER.fullmatch(line)) else None, line) for line in lines]
+    if chinese := [stem is not None for stem, line in stems if _IDEOGRAPH.match((stem or line)[-1])]:
+        return 2 * sum(chinese) > len(chinese)
+    counted = sum(stem is not None for stem, _ in stems)
+    return counted > 5 and 10 * counted >= 8 * len(lines)
+
+
+def _words(line: str, has_counts: bool) -> list[str]:
+    if line[0] in "[({\"'“‘" and (quoted := _QUOTED.findall(line)) and not _DECORATED[-1].fullmatch(line):
+        return [word for _, word in quoted]
+    if "\t" in line:
+        cells = [cell.strip() for cell in line.split("\t")]
+        return [next((cell for cell in cells if _IDEOGRAPH.search(cell)), cells[0])]
+    for pattern in _DECORATED:
+        if found := pattern.fullmatch(line):
+            line = found[1] or found[2]
+            break
+    else:
+        if (found := _ENDS_IN_A_COUNT.fullmatch(line)) and (has_counts or _IDEOGRAPH.match(found[1][-1])):
+            line = found[1]
+    words = [_without_reading(word) for word in _BETWEEN_WORDS.split(line)]
+    # In `雾隐港 12 地名` and `雾隐港,wu yin gang`, only the first cell is an entry.
+    if first := re.match(rf"(.*?[{_HAN}]) +{_COUNT} +\S", line):
+        return [first[1]]
+    return words[:1] if len(words) > 1 and _without_reading(" ".join(words[:2])) == words[0] else words
+
+
+def _without_reading(entry: str) -> str:
+    """Takes off a tag, or pinyin with a syllable for each ideograph."""
+    word, _, rest = entry.partition(" ")
+    if not rest or not (ideographs := len(_IDEOGRAPH.findall(word))):
+        return entry
+    rest = re.sub(rf" +{_COUNT}$", "", rest).strip(" ()（）")
+    is_pinyin = re.fullmatch(f"(?:{_PINYIN.pattern}[ ']*){{{ideographs}}}", rest.lower()) if len(rest) < 80 else None
+    return word if is_pinyin or re.fullmatch(_TAG, rest) else entry
