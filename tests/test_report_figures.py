@@ -1,13 +1,15 @@
 """Every figure on the page is the one that the other commands give for the same input."""
 
 import re
+from collections import Counter
 
 import polars as pl
 import pytest
 from browsing import SILENT_DAYS, field, filtered_rows, shown, slices, texts
-from conftest import STORY
+from conftest import NAMES, STORY
 
 import chengci
+from chengci.measure import occurrences
 from chengci.read import in_general_dictionary
 
 pytest_plugins = ["browsing"]
@@ -61,6 +63,18 @@ def test_the_words_and_their_filters(visit, years_report, discovered):
     page.click("#words .clear")
     field(page, "new").check()
     assert set(words_of(page)) == set(discovered.filter(new=True)) != set()
+
+
+def test_neighbours_are_counted_a_bucket_at_a_time(visit, tmp_path, story, monkeypatch):
+    monkeypatch.setattr(occurrences, "_BUCKET_SYMBOLS", 500)
+    page = visit(chengci.report(STORY, lang="en", output=tmp_path / "report.html"))
+    for word in NAMES[:5]:
+        page.evaluate("word => { location.hash = `word=${word}` }", word)
+        counts = Counter(re.findall(f"{word}(.)", story))
+        after = ".pair > div:last-child .neighbour"
+        found = dict(zip(texts(page, f"{after} span"), map(int, texts(page, f"{after} small")), strict=True))
+        assert list(found.values()) == [count for _, count in counts.most_common(6)]
+        assert found.items() <= counts.items()
 
 
 def test_under_tight_thresholds_only_listed_words_show(visit, tmp_path, lexicon):

@@ -15,10 +15,18 @@ from chengci.measure.candidates import LEFT, RIGHT, cohesion_of
 from chengci.options import MAX_LENGTH
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
+from chengci.run.store import Store, Stored
 
 #: Symbols of context on each side of a word.
 CONTEXT = 24
 _MERGE_EVERY = 16
+#: A bucket holds its words' neighbours from about this many symbols of text.
+_BUCKET_SYMBOLS, _MOST_BUCKETS = 2**20, 2**8
+#: A neighbour's key holds, from the top: the word's bucket, the word's row, the side, and the neighbour's id.
+_BUCKET_SHIFT, _ROW_SHIFT, _SIDE_SHIFT = 55, 29, 28
+
+#: A shard's keys with their counts, in order, and where each bucket starts among them.
+_Tally = tuple[Stored, Array]
 
 
 @dataclass(frozen=True)
@@ -64,20 +72,25 @@ class Finder:
         return _places(nodes, lengths, self.prefix, self.row_of_node, within.start, within.stop)
 
 
-def survey(corpus: Corpus, runner: Runner, words: Sequence[str], context_count: int) -> Survey:
+def survey(
+    corpus: Corpus, runner: Runner, words: Sequence[str], context_count: int, most_neighbours: int = 2**31
+) -> Survey:
+    """Many words have millions of neighbours, so those wait in the store, and are added up a bucket at a time."""
     alphabet = corpus.alphabet
-    scan = partial(_scan, finder=Finder.of(words, alphabet), context_count=context_count)
+    buckets = min(corpus.size // _BUCKET_SYMBOLS, len(words), _MOST_BUCKETS - 1) + 1
+    finder = Finder.of(words, alphabet)
+    scan = partial(_scan, finder=finder, context_count=context_count, buckets=buckets, store=runner.store)
     stretches = [corpus.stretch([shard]) for shard in range(len(corpus.shards))]
     tallies, contexts = [], []
     for shard, (tally, places) in enumerate(runner.map(scan, stretches, "Looking up words")):
         tallies.append(tally)
         contexts.append(places.with_columns(shard=pl.lit(shard)))
-        if len(tallies) == _MERGE_EVERY:
-            tallies = [_merged(tallies)]
+        if len(contexts) == _MERGE_EVERY:
             contexts = [_spread(pl.concat(contexts), context_count)]
 
     spelled, symbols = pl.Series(words, dtype=pl.String), pl.Series(alphabet.spellings)
-    neighbours = _merged(tallies).sort("row", "side", "count", "id", descending=[False, False, True, False])
+    merged = runner.map_here(partial(_commonest, tallies=tallies, most=most_neighbours), range(buckets), None)
+    neighbours = pl.concat(merged).sort("row", maintain_order=True)
     places = _spread(pl.concat(contexts), context_count).sort("shard", "start")
     before, after = context_of(corpus, places, with_copies=False)
     return Survey(
@@ -132,8 +145,15 @@ def context_of(corpus: Corpus, places: pl.DataFrame, with_copies: bool) -> tuple
     return contexts["before"].str.strip_chars_start(), contexts["after"].str.strip_chars_end()
 
 
-def _merged(tallies: list[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(tallies).group_by("row", "side", "id").agg(pl.col("count").sum())
+def _commonest(bucket: int, tallies: list[_Tally], most: int) -> pl.DataFrame:
+    """row, side, id and count for the words of one bucket, each side's commonest neighbours first."""
+    cells = np.concatenate([stored.rows(*starts[bucket : bucket + 2]) for stored, starts in tallies])
+    keys, places = np.unique(cells[:, 0] % 2**_BUCKET_SHIFT, return_inverse=True)
+    counts, sides = np.bincount(places, cells[:, 1]).astype(np.int64), keys >> _SIDE_SHIFT
+    order = np.lexsort((-counts, sides))
+    kept = order[np.arange(len(keys)) - np.searchsorted(sides, sides) < most]
+    columns = {"row": keys >> _ROW_SHIFT, "side": (sides % 2).astype(np.int8), "id": keys % 2**_SIDE_SHIFT}
+    return pl.DataFrame({name: values[kept] for name, values in (columns | {"count": counts}).items()})
 
 
 def _spread(places: pl.DataFrame, count: int) -> pl.DataFrame:
@@ -142,21 +162,23 @@ def _spread(places: pl.DataFrame, count: int) -> pl.DataFrame:
     return shuffled.filter(pl.int_range(pl.len()).over("row") < count)
 
 
-def _scan(stretch: Stretch, finder: Finder, context_count: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _scan(
+    stretch: Stretch, finder: Finder, context_count: int, buckets: int, store: Store
+) -> tuple[_Tally, pl.DataFrame]:
     margin = 8 * MAX_LENGTH
     ids = stretch.load(margin)
     rows, starts, sizes = finder.places(ids, range(1, len(ids) - margin))
+    words = (rows % buckets).astype(np.int64) << _BUCKET_SHIFT | rows.astype(np.int64) << _ROW_SHIFT
     sides = [
-        pl.DataFrame({"row": rows, "id": np.maximum(ids[beside], FIRST_MARK - 1).astype(np.uint32)})
-        .group_by("row", "id")
-        .agg(count=pl.len().cast(pl.Int64))
-        .select("row", pl.lit(side, pl.Int8).alias("side"), "id", "count")
+        words | side << _SIDE_SHIFT | np.maximum(ids[beside], FIRST_MARK - 1)
         for side, beside in ((LEFT, starts - 1), (RIGHT, starts + sizes))
     ]
+    cells = np.column_stack(np.unique(np.concatenate(sides), return_counts=True))
+    tally = store.put(cells), np.searchsorted(cells[:, 0] >> _BUCKET_SHIFT, np.arange(buckets + 1))
     places = pl.DataFrame({"row": rows, "start": starts - 1, "length": sizes})
     stride = (pl.len() // max(context_count, 1)).clip(1)
     evenly = (pl.int_range(pl.len()) % stride == 0).over("row")
-    return pl.concat(sides), places.filter(evenly) if context_count else places.clear()
+    return tally, places.filter(evenly) if context_count else places.clear()
 
 
 @kernel

@@ -14,7 +14,6 @@ from chengci.page.room import Room, by_column, in_turn, row_sizes
 _MOST_ROWS, _NEAR_MISSES = 30_000, 800
 _WORD_COLUMNS = ("word", "count", "uses", "cohesion", "freedom", "confidence", "score")
 _TERM_COLUMNS = ("word", "type", "count", "confidence", "score", "parts")
-_NEIGHBOURS = 6
 #: Where room is short, only the first words have several contexts and their neighbours. So many always do.
 _LEAST_IN_FULL = 1500
 
@@ -69,8 +68,7 @@ def describe_passages(words: pl.Series, quotations: pl.DataFrame, neighbours: pl
     parts = [quotations.group_by("word").agg(contexts=context)]
     pair = pl.concat_list(pl.col("neighbour").fill_null(""), pl.col("count").cast(pl.String))
     for side, name in ((LEFT, "left"), (RIGHT, "right")):
-        commonest = neighbours.filter(pl.col("side") == side).group_by("word").head(_NEIGHBOURS)
-        parts.append(commonest.group_by("word").agg(pair.explode().alias(name)))
+        parts.append(neighbours.filter(pl.col("side") == side).group_by("word").agg(pair.explode().alias(name)))
     full = words.to_frame("word")
     for part in parts:
         full = full.join(part, on="word", how="left", maintain_order="left")

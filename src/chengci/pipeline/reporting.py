@@ -20,7 +20,7 @@ from chengci.progress import log
 
 #: Rows for each period or group, unless `top` says otherwise.
 _EACH = 10
-_CONTEXTS, _LEADING_CURVES = 3, 3
+_CONTEXTS, _NEIGHBOURS, _LEADING_CURVES = 3, 6, 3
 
 
 def page_content(job: Job, options: PeriodOptions) -> Json:
@@ -60,7 +60,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
         marked = groups.marked_words(counts, corpus, options.fdr, top)
         words = in_turn(marked.sort("score", descending=True)["word"], words)
         page["groups"] = slices.describe_groups(groups.names, counts, marked, words, room)
-    found = survey(corpus, runner, words.to_list(), _CONTEXTS)
+    found = survey(corpus, runner, words.to_list(), _CONTEXTS, _NEIGHBOURS)
     quotations = found.contexts.select("word", left="before", spelling="word", right="after")
     page["passages"] = describe_passages(words, quotations, found.neighbours, room)
     return page
