@@ -65,11 +65,12 @@ def test_a_mangled_address_breaks_nothing(visit, years_report):
 
 
 def test_printing_cuts_nothing_off(visit, years_report, tmp_path):
-    import kreuzberg
+    import pypdfium2
 
     def printed(page):
         page.pdf(path=tmp_path / "page.pdf")
-        return re.sub(r"\s", "", kreuzberg.extract_file_sync(tmp_path / "page.pdf").content)
+        sheets = pypdfium2.PdfDocument((tmp_path / "page.pdf").read_bytes())
+        return re.sub(r"\s", "", "".join(sheet.get_textpage().get_text_bounded() for sheet in sheets))
 
     page = visit(years_report, view="words")
     rows, text = filtered_rows(page), printed(page)
