@@ -3,16 +3,21 @@ const groups = rowsOf(data.groups?.slices);
 const groupWords = groupedBy(rowsOf(data.groups?.rows), "at");
 /** The largest groups, for which the page holds every word's count. */
 const charted = (data.groups?.charted ?? []).map((at) => ({ at, ...groups[at] }));
+const bySize = range(0, charted.length).sort((a, b) => charted[b].posts - charted[a].posts);
 const groupCounts = new Map((data.groups?.counts ?? []).map(([word, cells]) => [word, dense(cells, charted.length)]));
 const shareIn = (word, column) => say("share_in", charted[column].name, whole(groupCounts.get(word)[column]),
   whole(charted[column].posts), percent(groupCounts.get(word)[column] / charted[column].posts));
+
+const whyNone = ({ posts, has_words: hasWords }) =>
+  (posts < data.groups.least_posts ? say("too_small", data.groups.least_posts) : say(hasWords ? "none_held" : "none_stands_out"));
 
 marks.set("group", (name, word) => {
   const [at, column] = [groups, charted].map((list) => list.findIndex((group) => group.name === name));
   if (at < 0) return null;
   const rows = groupWords.get(at) ?? [];
   const row = rows.find((each) => each.word === word) ?? (!word && rows[0]);
-  const body = row ? evidence(row) : column >= 0 && groupCounts.has(word) && note(shareIn(word, column));
+  const isCounted = column >= 0 && groupCounts.has(word);
+  const body = row ? evidence(row) : [isCounted && note(shareIn(word, column)), !rows.length && note(whyNone(groups[at]))];
   return { title: `${name} · ${say("post_count", whole(groups[at].posts))}`, body, words: rows.map((each) => each.word) };
 });
 
@@ -22,17 +27,17 @@ marks.set("pair", (_, word) => groupCounts.has(word)
 /** The columns of the two groups that are plotted. */
 const pairOfColumns = () => [state.across, state.up].map((name, side) => {
   const column = charted.findIndex((group) => group.name === name);
-  return column < 0 ? side : column;
+  return column < 0 ? bySize[side] : column;
 });
 
 function groupList() {
-  const query = fold(state.find);
+  const [AT_ONCE, query] = [40, fold(state.find)];
   const items = groups.map((group, at) => ({ ...group, words: (groupWords.get(at) ?? []).map(({ word }) => word) }))
     .filter(({ name, words }) => [name, ...words].some((text) => fold(text).includes(query)));
-  const whyNone = ({ posts, has_words: hasWords }) =>
-    (posts < data.groups.least_posts ? say("too_small", data.groups.least_posts) : say(hasWords ? "none_held" : "none_stands_out"));
+  // A few groups keep their own order, such as that of age. Of many, those with something to show come first.
+  if (groups.length > AT_ONCE) items.sort((a, b) => b.has_words - a.has_words || b.posts - a.posts);
   return someOf(items, (group) => slice(group.name, say("post_count", whole(group.posts)), `group:${group.name}`,
-    group.words.length ? html("div", { class: "chips" }, group.words.map((word) => chip(word, `group:${group.name}`))) : note(whyNone(group))), 40);
+    group.words.length ? html("div", { class: "chips" }, group.words.map((word) => chip(word, `group:${group.name}`))) : note(whyNone(group))), AT_ONCE);
 }
 
 /** The words that match the search or else, in equal numbers, the strongest words of each group. */
@@ -75,7 +80,7 @@ function lead(count, size, baseCount, baseSize) {
 
 /** Words by their rates in two groups. A word that one group never uses lies on that group's line of zero. */
 function versusChart(width) {
-  const [MOST_DOTS, LEAST_LEAD] = [1500, 2.5];
+  const [MOST_DOTS, SURE_LEAD] = [1500, 4];
   const columns = pairOfColumns();
   const sizes = columns.map((column) => charted[column].size);
   const words = [...groupCounts].map(([word, all]) => {
@@ -95,10 +100,10 @@ function versusChart(width) {
 
   const ranked = [...words].sort(strongestFirst);
   const leaders = new Set([0, 1].flatMap((side) =>
-    ranked.filter((each) => each.side === side && each.score >= LEAST_LEAD).slice(0, Math.max(8, width / 50))));
+    ranked.filter((each) => each.side === side && each.score > 1).slice(0, Math.max(8, width / 50))));
   const pointOf = (each) => ({
     x: x(Math.max(each.rates[0], zero)), y: y(Math.max(each.rates[1], zero)), text: each.word,
-    attributes: pointable(leaders.has(each) ? `series-${each.side}` : "plain",
+    attributes: pointable(leaders.has(each) ? `series-${each.side} ${each.score < SURE_LEAD ? "unsure" : ""}` : "plain",
       () => [html("b", {}, each.word), ...columns.map((column) => shareIn(each.word, column))], () => pick(each.word, "pair:")),
   });
   const common = words.filter((each) => !leaders.has(each)).sort((a, b) => Math.max(...b.rates) - Math.max(...a.rates)).slice(0, MOST_DOTS);
@@ -113,17 +118,17 @@ function versusChart(width) {
 function addGroups() {
   const choices = charted.map(({ name }) => [name, name]);
   const groupMenu = (key, side) => html("label", { class: "key" }, swatch(`series-${side}`),
-    filled(menu(key, say(key), choices, { word: "", mark: "" }), { "data-first": side }, []));
+    filled(menu(key, say(key), choices, { word: "", mark: "" }), { "data-first": bySize[side] }, []));
+  const search = () => html("div", { class: "line bar controls" }, searchBox("find", say("search_groups"), { more: "" }));
   const strongest = [...groupWords.values()].map((rows) => rows[0]).sort(strongestFirst)[0];
-  addView("groups", () => ({ word: "", mark: `group:${groups[strongest?.at ?? 0].name}` }), html("h2", {}, say("groups")),
+  addView("groups", () => ({ word: "", mark: strongest ? `group:${groups[strongest.at].name}` : "" }), html("h2", {}, say("groups")),
     note(say("groups_help"), say("rows_held", data.summary.each), data.groups.is_cut && say("rows_cut")),
-    html("div", { class: "card" }, html("div", { class: "line bar controls" }, searchBox("find", say("search_groups"), { more: "" })),
-      region(html("div", { id: "group-list" }), ["find", "more", "decisions"], groupList)),
     charted.length > 1 && [
-      html("div", { class: "card" }, html("h3", {}, say("heat")), region(html("div", { id: "heat" }), ["find"], heatTable),
+      html("div", { class: "card" }, html("h3", {}, say("heat")), search(), region(html("div", { id: "heat" }), ["find"], heatTable),
         note(say("heat_help"), charted.length < groups.length && say("largest_groups", charted.length))),
       html("div", { class: "card" }, html("div", { class: "line bar" }, html("h3", {}, say("versus")), groupMenu("across", 0), groupMenu("up", 1)),
         region(html("div", { id: "versus" }), ["across", "up"], versusChart), note(say("versus_help"))),
     ],
+    html("div", { class: "card" }, search(), region(html("div", { id: "group-list" }), ["find", "more", "decisions"], groupList)),
     glossary(["expected", "strength"]));
 }

@@ -56,7 +56,7 @@ class List {
       return { word: matches[at]?.word ?? "", mark: "" };
     };
     addView(this.name, suggest, html("h2", {}, say(this.name)), note(say(`${this.name}_help`), this.#partHeld()),
-      html("div", { class: "card controls" }, this.#controls()),
+      html("div", { class: "card filters" }, this.#controls()),
       region(html("div", { class: "card list" }), [...List.FILTERS, "sort", "word", "decisions"], () => this.#table()),
       glossary([...this.figures, "new", "length"]));
   }
@@ -119,7 +119,9 @@ class List {
     const order = { [name]: "ascending", [`-${name}`]: "descending" }[state.sort] ?? null;
     const isDownwards = order ? order === "ascending" : name !== "word";
     const onclick = () => go({ sort: `${isDownwards ? "-" : ""}${name}`, word: "", sheet: "" });
-    return html("th", { class: name, "aria-sort": order }, html("button", { onclick, title: data.wording[`${name}_help`] ?? null }, say(name)));
+    // Browsers leave buttons out of the heading that they repeat on each sheet.
+    return html("th", { class: name, "aria-sort": order },
+      isPrinting ? say(name) : html("button", { onclick, title: data.wording[`${name}_help`] ?? null }, say(name)));
   }
 
   #row(row, isChosen) {
