@@ -15,6 +15,8 @@ from benchmarks.scoring import MarkedText, read_marked, read_segmented
 from chengci.encode.characters import from_points, to_points
 
 MB = 10**6
+#: The corpora of `terms/`.
+MARKED = ("paediatrics", "cluener", "resumes", "video_titles")
 _HAN = np.arange(0x4E00, 0x9FA6, dtype=np.uint32)
 
 

@@ -131,23 +131,29 @@ def score_segmentation(segmented: Iterable[Iterable[str]], gold: Iterable[Sequen
     return SegmentationScore(_share(agreed, cut), _share(agreed, wanted), _share(2 * agreed, cut + wanted))
 
 
+def expected_terms(gold: Iterable[MarkedText]) -> set[str]:
+    """The terms that are marked at least five times, folded."""
+    counts = Counter(folded(text[mark.start : mark.end]) for text, marks in gold for mark in marks)
+    return {term for term, count in counts.items() if count >= _TERM_COUNT and _is_term(term)}
+
+
 def score_terms(ranked: Iterable[str], gold: Iterable[MarkedText], types: Mapping[str, str] | None = None) -> TermScore:
     """A term has 2 to 16 letters, digits, dots or Han characters, at least one of them Han. Case and width are folded.
 
     `types` says which strings of the list are a "person", a "place", an "organization" or something else.
     """
-    texts = [MarkedText(_folded(text), marks) for text, marks in gold]
+    texts = [MarkedText(folded(text), marks) for text, marks in gold]
     tags: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text, marks in texts:
         for mark in marks:
             tags[text[mark.start : mark.end]][mark.tag] += 1
-    expected = {term for term, counts in tags.items() if counts.total() >= _TERM_COUNT and _is_term(term)}
+    expected = expected_terms(texts)
     long = {term for term in expected if len(term) >= _LONG_TERM}
-    listed = list(filter(_is_term, dict.fromkeys(map(_folded, ranked))))
+    listed = list(filter(_is_term, dict.fromkeys(map(folded, ranked))))
     top = set(listed[: _TERM_DEPTH * len(expected)])
 
     # Reversed, so that the first of two spellings of a term decides.
-    claimed = {_folded(term): kind for term, kind in reversed(list((types or {}).items()))}
+    claimed = {folded(term): kind for term, kind in reversed(list((types or {}).items()))}
     marked_as = {term: _TYPE_OF_TAG.get(tags[term].most_common(1)[0][0]) for term in expected & claimed.keys()}
     agreements = [claimed[term] == kind for term, kind in marked_as.items() if kind]
     return TermScore(
@@ -197,7 +203,7 @@ def _is_term(term: str) -> bool:
     return bool(_TERM_SPELLING.fullmatch(term) and _HAN_RUN.search(term))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     """Keeps the length, because marks are offsets."""
     return text.translate({ord(each): unicodedata.normalize("NFKC", each).lower()[0] for each in set(text)})
 

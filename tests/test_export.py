@@ -9,10 +9,13 @@ from pathlib import Path
 
 import jieba
 import openpyxl
+import polars as pl
 import pytest
 from conftest import NAMES, run
 
 import chengci
+from benchmarks.consumers import jieba_with
+from chengci.options.output import DICTIONARY_FORMATS
 
 RIME_SCHEMA = """
 schema: {schema_id: story, version: "1"}
@@ -31,29 +34,59 @@ def odd_words(tmp_path):
     return path
 
 
-def jieba_with(path):
-    tokenizer = jieba.Tokenizer()
-    with path.open("rb") as file:
-        tokenizer.load_userdict(file)
-    return tokenizer
+def entries(dictionary):
+    return {word: figures for word, *figures in (line.rsplit(" ", 2) for line in dictionary.splitlines())}
 
 
-def test_jieba_keeps_every_name_whole_in_context(tmp_path, lexicon, story):
-    lexicon.export("jieba", tmp_path / "user.dict")
-    words = jieba_with(tmp_path / "user.dict").lcut(story)
+def table(**counts):
+    return pl.DataFrame({"word": list(counts), "count": list(counts.values())})
+
+
+def test_jieba_keeps_every_name_whole_in_context(lexicon, story):
+    words = jieba_with(lexicon.export("jieba")).lcut(story)
     assert {name: words.count(name) for name in NAMES} == {name: story.count(name) for name in NAMES}
-    assert "赤帆商会" not in jieba.lcut(story)
+    assert "赤帆商会" not in jieba_with().lcut(story)
 
 
-def test_jieba_is_never_weakened_and_hears_of_what_it_cannot_match(tmp_path, lexicon, odd_words, caplog):
-    jieba.initialize()
+def test_jieba_is_never_weakened_and_hears_of_what_it_cannot_match(lexicon, odd_words, caplog):
+    plain = jieba_with()
     for source in (lexicon, odd_words):
-        text = chengci.export(source, format="jieba", output=tmp_path / "user.dict")
-        assert all(re.fullmatch(r"\S+ \d+", line) for line in text.splitlines())
-        tokenizer = jieba_with(tmp_path / "user.dict")
-        assert all(tokenizer.FREQ[word] >= jieba.dt.FREQ.get(word, 1) for word in text.split()[::2])
-    assert tokenizer.lcut("月经不调看K线图", HMM=False)[-1] == "K线图"
-    assert "2 words that jieba cannot match" in caplog.text
+        text = chengci.export(source, format="jieba")
+        assert all(re.fullmatch(r"\S+ \d+ [a-z]+", line) for line in text.splitlines())
+        tokenizer = jieba_with(text)
+        assert all(tokenizer.FREQ[word] >= plain.FREQ.get(word, 1) for word in entries(text))
+        assert all(tokenizer.lcut(word) == [word] for word in entries(text))
+    assert "3 words that jieba cannot match" in caplog.text
+
+
+def test_frequent_parts_break_neither_jiebas_words_nor_ours():
+    words = table(刑事=5000, 责任=9000, 星砂=9000, 雾隐=9000, 雾隐星砂=1, Java=900)
+    tokenizer = jieba_with(chengci.export(words, format="jieba"))
+    assert tokenizer.lcut("追究刑事责任，雾隐星砂，JavaScript")[1::2] == ["刑事责任", "雾隐星砂", "JavaScript"]
+
+
+def test_included_words_win_in_jieba(lexicon, monkeypatch, caplog):
+    included = ["和服务员", "Pre-A轮", "Spring Boot", "哈利·波特"]
+    tokenizer = jieba_with(lexicon.filter(include=included).export("jieba"))
+    assert {"和服务员", "Pre-A轮"} <= set(tokenizer.cut("他们共和服务员工和Pre-A轮"))
+    assert "2 included words" in caplog.text
+    monkeypatch.setattr(jieba, "re_han_default", re.compile(r"([\w+#&.%· -]+)"))
+    assert set(included[2:]) <= set(tokenizer.cut("用Spring Boot读哈利·波特"))
+    assert "Spring Boot" in json.loads(lexicon.filter(include=included).export("hf"))
+
+
+def test_parts_of_speech():
+    from jieba import posseg
+    from jieba.analyse import TFIDF
+
+    words = table(我们=9, 研究=9, 北京=9, 雾隐港=9, 赤帆商会=9, 裴望舒=9, 星砂奶茶=9)
+    words = words.with_columns(type=pl.Series([None, None, "person", "place", "organization", None, None]))
+    expected = ["r", "vn", "ns", "ns", "nt", "nr", "n"]
+    assert [tag for tag, _ in entries(chengci.export(words, format="hanlp")).values()] == expected
+    keywords = TFIDF()
+    keywords.postokenizer = posseg.POSTokenizer(jieba_with(chengci.export(words, format="jieba")))
+    assert [pair.flag for pair in keywords.postokenizer.cut("".join(words["word"]))] == expected
+    assert set(keywords.extract_tags("裴望舒在雾隐港喝星砂奶茶", allowPOS=("nr", "n"))) == {"裴望舒", "星砂奶茶"}
 
 
 def test_doubtful_words_stay_out_unless_the_user_vouches_for_them(story, caplog):
@@ -85,29 +118,79 @@ def test_pkuseg(tmp_path, lexicon):
     assert [piece for piece, found in zip(pieces, is_word, strict=True) if found] == ["裴望舒", "雾隐港"]
 
 
+def test_ltp(lexicon):
+    """Its models are not in any registry either, so this runs the hook that revises a model's words."""
+    from ltp_extension.algorithms import Hook
+
+    hook = Hook()
+    for line in lexicon.export("ltp").splitlines():
+        hook.add_word(line, 1)
+    assert hook.hook("裴望舒住雾隐港", ["裴", "望舒", "住", "雾", "隐", "港"]) == ["裴望舒", "住", "雾隐港"]
+    assert hook.hook("星砂岩", ["星砂岩"]) == ["星砂岩"]
+    assert hook.hook("流星砂锅", ["流", "星", "砂锅"]) == ["流", "星砂", "锅"]
+
+
 @pytest.mark.skipif(not shutil.which("rime_deployer"), reason="Debian's librime-bin is not installed")
 def test_rime(tmp_path, lexicon):
-    lexicon.export("rime", tmp_path / "story.dict.yaml")
+    chengci.export([lexicon, table(嗯嗯=900, 你好=1)], format="rime", output=tmp_path / "story.dict.yaml")
     (tmp_path / "story.schema.yaml").write_text(RIME_SCHEMA)
     (tmp_path / "default.yaml").write_text("config_version: '1'\nschema_list: [{schema: story}]\n")
     subprocess.run(["rime_deployer", "--build", tmp_path], check=True)
-    typed = subprocess.check_output(
-        [sys.executable, Path(__file__).with_name("type_in_rime.py"), tmp_path, "wuyingang "]
-    )
-    assert typed.decode() == "雾隐港"
+    typing = [sys.executable, Path(__file__).with_name("type_in_rime.py"), tmp_path, "wuyingang enen nihao "]
+    assert subprocess.check_output(typing).decode() == "雾隐港嗯嗯你好"
 
 
 def test_the_documented_rules_of_the_rest(odd_words, caplog):
-    assert chengci.export(odd_words, format="ik") == "月经\n雾隐港\nk线图\n"
-    assert chengci.export(odd_words, format="hanlp").startswith("月经 nz 2\n雾隐港 nz 9000\n")
-    assert chengci.export(odd_words, format="ltp").startswith("月经\n雾隐港\n")
-    assert (
-        chengci.export(odd_words, format="rime")
-        .split("...\n")[1]
-        .startswith("月经\tyue jing\t2\n雾隐港\twu yin gang\t9000\n")
-    )
+    unmatched = table(**dict.fromkeys(["二〇二四", "佐々木", "β受体", "A+轮", "Ⅱ型", "Ｂ站", "ドラマ"], 1))
+    assert chengci.export([odd_words, unmatched], format="ik") == "月经\n雾隐港\nk线图\nb站\nドラマ\n"
+    assert chengci.export(odd_words, format="hanlp").startswith("月经 n 2\n雾隐港 n 9000\n")
+    rime = chengci.export(odd_words, format="rime").split("...\n")[1]
+    assert rime.startswith("月经\tyue jing\t2\n雾隐港\twu yin gang\t9000\n迈克尔·乔丹\tmai ke er qiao dan\t5\n")
     assert "1 word with white space" in caplog.text
     assert "without pinyin" in caplog.text
+
+
+@pytest.mark.parametrize("format", DICTIONARY_FORMATS)
+def test_an_empty_lexicon_exports(lexicon, format):
+    assert "裴" not in lexicon.filter(min_count=10**6).export(format)
+
+
+def test_lexicons_are_merged():
+    merged = chengci.export([table(星砂=2, b站=1), table(雾隐港=4, 星砂=3, B站=5)], format="hanlp")
+    assert [(word, count) for word, (_, count) in entries(merged).items()] == [
+        ("星砂", "5"),
+        ("B站", "6"),
+        ("雾隐港", "4"),
+    ]
+
+
+def test_lists_apply_to_the_merged_words(tmp_path, story):
+    chengci.discover(story, exclude=["星砂"], output=tmp_path / "a.parquet")
+    table(铁锚湾=5, 经济=5, 银行=5, 赤帆商会=5).write_csv(tmp_path / "b.csv")
+    for name, words in {"known": "阿芷", "include": "银行\n自添词\n雾隐港", "exclude": "赤帆商会\n雾隐港"}.items():
+        (tmp_path / name).write_text(words, "utf-8")
+    lists = "--new --known known --include include --exclude exclude".split()
+    words = set(json.loads(run("export", "a.parquet", "b.csv", "--format", "hf", *lists, cwd=tmp_path).out))
+    assert {"裴望舒", "铁锚湾", "银行", "自添词"} <= words
+    assert not {"星砂", "经济", "阿芷", "赤帆商会", "雾隐港"} & words
+    with pytest.raises(chengci.ChengciError):
+        chengci.export([tmp_path / "a.parquet", tmp_path / "b.csv"], format="ik", output=tmp_path / "b.csv")
+
+
+def test_diff(tmp_path, lexicon):
+    old, new = table(星砂=50, 阿芷=9, 旧词=3, b站=4, 雾隐港=5), table(新词=7, 星砂=51, 阿芷=9, B站=4, 雾隐港=40)
+    assert chengci.diff(old, new).rows() == [
+        ("新词", "added", None, 7),
+        ("旧词", "dropped", 3, None),
+        ("雾隐港", "changed", 5, 40),
+        ("星砂", "changed", 50, 51),
+    ]
+    typed = [table(星砂=5).with_columns(type=pl.lit(type)) for type in ("term", "person")]
+    assert chengci.diff(*typed).rows() == [("星砂", "changed", 5, 5, "term", "person")]
+    lexicon.save(tmp_path / "a.parquet")
+    lexicon.filter(exclude=["星砂"]).save(tmp_path / "b.xlsx")
+    printed = run("diff", tmp_path / "a.parquet", tmp_path / "b.xlsx").out
+    assert printed == f"word\tchange\told_count\tnew_count\n星砂\tdropped\t{lexicon['星砂']['count']}\t\n"
 
 
 def test_a_filtered_table_exports(lexicon):

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from chengci.commands.diff import diff
 from chengci.commands.discover import discover
 from chengci.commands.explain import explain
 from chengci.commands.export import export
@@ -17,6 +18,7 @@ __all__ = [
     "ChengciError",
     "CorpusGenerator",
     "Lexicon",
+    "diff",
     "discover",
     "explain",
     "export",

@@ -8,15 +8,16 @@ from typing import Any, ParamSpec, Protocol, overload
 from chengci.commands.command import command
 from chengci.options.declaration import option
 from chengci.options.kinds import OUTPUT_FILE, Input
-from chengci.options.lexicon import LexiconOptions
+from chengci.options.lexicon import LearnOptions, LexiconOptions
 from chengci.options.output import OutputFile
+from chengci.options.segmenting import TokenOptions
 from chengci.output.files import whole_file
 from chengci.output.formats import check_suffix
 
 P = ParamSpec("P")
 
 
-class CutOptions(LexiconOptions):
+class CutOptions(LexiconOptions, TokenOptions):
     """Every option but `output`, which changes the type of the result."""
 
 
@@ -42,6 +43,7 @@ def _with_overloads(options: Callable[P, object]) -> Callable[[Any], _Segment[P]
     SegmentOptions,
     "novel.txt                            learn from the text itself",
     "new.txt --lexicon lexicon.parquet    use a saved lexicon",
+    "posts.csv --mode search --stop-words stop.txt --drop-punctuation",
 )
 def segment(inputs: Input, options: SegmentOptions) -> list[str] | list[list[str]] | None:
     """Cut text into words, with a given lexicon or with one learned from the text itself.
@@ -49,16 +51,22 @@ def segment(inputs: Input, options: SegmentOptions) -> list[str] | list[list[str
     A `str` gives a list of words, and a list of `str` a list of those; files and frames give a list for
     each line or row. With `output`, nothing is returned: one line is written for each line read.
     """
+    from chengci.lexicon.lexicon import Lexicon, as_lexicon
     from chengci.pipeline import segmenting
     from chengci.pipeline.job import start_job
 
     if options.output:
-        check_suffix(options.output, "plain text")
+        check_suffix(options.output, "jsonl" if options.offsets else "plain text")
     elif isinstance(inputs, Iterator):
         inputs = list(inputs)
+    tokens = options.only(TokenOptions)
+    # Without a job, a call for each sentence is cheap, and works in a forked child.
+    is_ready = isinstance(options.lexicon, Lexicon) and not options.only(LearnOptions).changed()
+    if is_ready and not options.output and segmenting.is_text(inputs):
+        return segmenting.cut_texts(inputs, as_lexicon(options.lexicon), tokens)
     with start_job(inputs, options) as job:
         if not options.output:
-            return segmenting.word_lists(job)
-        with closing(segmenting.spaced_lines(job)) as blocks, whole_file(options.output) as file:
+            return segmenting.word_lists(job, tokens)
+        with closing(segmenting.written_lines(job, tokens)) as blocks, whole_file(options.output) as file:
             file.writelines(blocks)
     return None

@@ -163,7 +163,10 @@ def _units(found: ScoredCandidates, verdict: Verdict) -> pl.DataFrame:
 def _with_included(
     pool: pl.DataFrame, words: pl.Series, found: ScoredCandidates, corpus: Corpus, runner: Runner
 ) -> pl.DataFrame:
-    """Add the included words that the pool lacks, measuring those that are no candidates."""
+    """Add the included words that the pool lacks, measuring those that are no candidates.
+
+    One that the text lacks has a count of 0. It is not listed, but segmenters and exports keep it whole.
+    """
     missing = selection.missing_from(pool, words).to_list()
     if not missing:
         return pool
@@ -181,4 +184,5 @@ def _with_included(
         confidence=1.0,
         weight=(pl.col("count") / found.candidates.total).cast(pl.Float32),
     ).with_columns(score=selection.score(found.verdict is not None))
-    return pl.concat([pool, rows.select(pool.columns).cast(pool.schema).sort("word")])
+    unseen = pl.DataFrame({"word": absent}, {"word": pl.String}).with_columns(count=pl.lit(0, pool.schema["count"]))
+    return pl.concat([pool, rows.select(pool.columns).cast(pool.schema).sort("word"), unseen], how="diagonal")

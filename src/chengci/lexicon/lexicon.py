@@ -3,28 +3,30 @@
 import html
 import os
 import pickle
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from types import MappingProxyType
-from typing import IO, Any, cast
+from typing import IO, Any, Literal, TypeAlias, TypedDict, Unpack, cast, overload
 
 import polars as pl
 
 from chengci.charts.chart import Chart
 from chengci.charts.lexicon import lexicon_chart
-from chengci.encode.characters import fold_case, to_points
+from chengci.encode.characters import fold_case
 from chengci.errors import ChengciError, spelled
 from chengci.lexicon import privacy, saving, selection
 from chengci.lexicon.saving import NO_WORDS, Contents, Origin
+from chengci.lexicon.tokens import wanted_by
 from chengci.options.dictionaries import DictionaryOptions
 from chengci.options.keywords import keywords_of
+from chengci.options.kinds import WordLists
 from chengci.options.thresholds import FilterOptions
 from chengci.output import dictionaries, tables
-from chengci.output.files import STANDARD_STREAM, refuse_overwriting, whole_file
-from chengci.output.formats import check_suffix, table_format
+from chengci.output.files import refuse_overwriting, whole_file
+from chengci.output.formats import table_format
 from chengci.progress import counted
 from chengci.read import is_empty, read_word_table
 from chengci.run.fork import refuse_forked_child
@@ -35,6 +37,16 @@ from chengci.segmentation.vocabulary import Vocabulary
 _SHOWN_ROWS = 15
 #: An included word weighs at least as much as a common one.
 _INCLUDED_WEIGHT = 1e-3
+
+_Mode: TypeAlias = Literal["default", "search"]
+_Placed: TypeAlias = tuple[str, int, int]
+_Texts: TypeAlias = Iterable[str | None]
+
+
+class _Tokens(TypedDict, total=False):
+    mode: _Mode
+    stop_words: WordLists
+    drop_punctuation: bool
 
 
 class Lexicon:
@@ -55,13 +67,17 @@ class Lexicon:
         """A forked child cannot even unpickle a polars frame, so frames stay packed until they are needed."""
         return {"_packed": self._packed, "segmenter": self.segmenter, "_words": self._words, "_order": self._order}
 
+    def __deepcopy__(self, memo: object) -> "Lexicon":
+        """It is immutable, and scikit-learn copies its parameters for every fit."""
+        return self
+
     @cached_property
     def _packed(self) -> bytes:
-        return pickle.dumps(replace(self._contents, guarded=()))
+        return zlib.compress(pickle.dumps(replace(self._contents, guarded=())))
 
     @cached_property
     def _unpacked(self) -> Contents:
-        return cast(Contents, pickle.loads(self._packed))
+        return cast(Contents, pickle.loads(zlib.decompress(self._packed)))
 
     @property
     def _contents(self) -> Contents:
@@ -135,7 +151,8 @@ class Lexicon:
         vars(twin).update(vars(self), _unpacked=replace(self._contents, guarded=guarded))
         return twin
 
-    def _target(self, path: Path | str) -> Path:
+    def checked_target(self, path: Path | str) -> Path:
+        """Refuses a file that the lexicon was learned from."""
         refuse_overwriting(self._contents.guarded, [Path(path)])
         return Path(path)
 
@@ -162,7 +179,7 @@ class Lexicon:
     def save(self, path: Path | str) -> None:
         """Write the format of the suffix. Parquet, the default, also keeps the options and the segmenter."""
         format = table_format(Path(path), default="parquet")
-        with whole_file(self._target(path)) as file:
+        with whole_file(self.checked_target(path)) as file:
             self.write(file, format)
 
     def write(self, file: IO[bytes], format: str) -> None:
@@ -188,37 +205,69 @@ class Lexicon:
         """The dictionary that another tool loads. It is also written to `output`, if that is given."""
         options = DictionaryOptions.of({"format": format, "output": output, "min_confidence": min_confidence})
         if options.output:
-            check_suffix(options.output, options.format)
-        name = dictionaries.name_of(None if options.output == STANDARD_STREAM else options.output)
-        text = dictionaries.render(self._table, options.format, name, options.min_confidence)
-        if options.output:
-            with whole_file(self._target(options.output)) as file:
-                file.write(text.encode())
-        return text
+            self.checked_target(options.output)
+        return dictionaries.write_dictionary(self.dictionary_entries(), options)
 
-    def segment(self, text: str | Iterable[str], *, offsets: bool = False) -> list[Any]:
+    def dictionary_entries(self) -> pl.DataFrame:
+        """What an export starts from: the listed rows and any other included words, with the column `is_included`."""
+        pool = self._contents.pool
+        included, listed = pool.filter(selection.is_included(pool))["word"], self._table
+        unlisted = included.filter(~included.is_in(listed["word"].implode())).to_frame()
+        entries = pl.concat([listed, unlisted], how="diagonal")
+        return entries.with_columns(is_included=pl.col("word").is_in(included.implode()))
+
+    @overload
+    def segment(self, text: str, *, offsets: Literal[False] = False, **options: Unpack[_Tokens]) -> list[str]: ...  # type: ignore[overload-overlap]
+    @overload
+    def segment(self, text: str, *, offsets: Literal[True], **options: Unpack[_Tokens]) -> list[_Placed]: ...  # type: ignore[overload-overlap]
+    @overload
+    def segment(
+        self, text: _Texts, *, offsets: Literal[False] = False, **options: Unpack[_Tokens]
+    ) -> list[list[str]]: ...
+    @overload
+    def segment(self, text: _Texts, *, offsets: Literal[True], **options: Unpack[_Tokens]) -> list[list[_Placed]]: ...
+    @overload
+    def segment(self, text: str | _Texts, *, offsets: bool, **options: Unpack[_Tokens]) -> list[Any]: ...
+    def segment(
+        self,
+        text: str | _Texts,
+        *,
+        offsets: bool = False,
+        mode: _Mode = "default",
+        stop_words: WordLists = (),
+        drop_punctuation: bool = False,
+    ) -> list[Any]:
         """The words of a text, or a list of those for each of several texts.
 
-        Joined, the words are the text again: white space is kept as words of its own. With `offsets`,
-        each is `(word, start, end)`.
+        By default the words joined are the text again: white space is kept as words of its own. With `offsets`,
+        each is `(word, start, end)`. With `mode="search"`, each is followed by the listed words inside it.
+        `stop_words` are words or the `Path` of a list, and `drop_punctuation` also drops white space.
         """
-        if isinstance(text, os.PathLike):
-            raise ChengciError("Lexicon.segment takes text; for files use chengci.segment(path, lexicon=...)")
-        if not isinstance(text, str):
-            return [[] if is_empty(each) else self.segment(each, offsets=offsets) for each in text]
-        spans = pairwise(self.segmenter.cuts(to_points(text)).tolist())
-        if offsets:
-            return [(text[start:end], start, end) for start, end in spans]
-        return [text[start:end] for start, end in spans]
+        wanted = wanted_by(mode, stop_words, drop_punctuation)
+        if isinstance(text, str) or not isinstance(text, Iterable):
+            return self.segmenter.words(_as_text(text), wanted, offsets)
+        return [self.segmenter.words(_as_text(each), wanted, offsets) for each in text]
+
+    def __call__(self, text: str) -> list[str]:
+        """The words of a text without punctuation or white space, so that a lexicon is a vectorizer's `tokenizer`."""
+        return self.segment(text, drop_punctuation=True)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         pool = self._contents.pool
+        is_included = selection.is_included(pool)
         if "weight" not in pool.columns:
             counts = pl.coalesce(*(name for name in ("uses", "count") if name in pool.columns), 1)
-            return Vocabulary.from_counts(*pool.select("word", count=counts)[self._order])
-        weight = pl.col("weight").clip(selection.mark(pool, "include") * _INCLUDED_WEIGHT).fill_null(_INCLUDED_WEIGHT)
-        words, units = pool.select("word", weight.cast(pl.Float32).alias("weight")), self._contents.units
+            rows = pool.select("word", count=counts, is_included=is_included)
+            is_wanted = rows["is_included"].clone().scatter(pl.Series(self._order, dtype=pl.UInt32), True)
+            return Vocabulary.from_counts(rows.filter(is_wanted))
+        # Whatever `top` and `new` hide: a search for 银行 must find 中国人民银行.
+        is_listed = is_included | (pl.col("confidence") >= (self.options["min_confidence"] or 0))
+        weight = pl.col("weight").clip(is_included * _INCLUDED_WEIGHT).fill_null(_INCLUDED_WEIGHT)
+        if included := pool.filter(is_included)["word"].to_list():  # Only a listed word may swallow one.
+            weight *= is_listed | ~pl.col("word").str.contains_any(included, ascii_case_insensitive=True)
+        words = pool.select("word", weight=weight.cast(pl.Float32), is_included=is_included, is_listed=is_listed)
+        units = self._contents.units
         if len(self._contents.excluded):  # As it will be once it is saved.
             is_kept, units = privacy.without_excluded(pool, units, self._order, self._contents.excluded)
             words = words.filter(is_kept)
@@ -230,7 +279,7 @@ class Lexicon:
 
     def plot(self, output: Path | str | None = None) -> Chart:
         """The leading words, beside the scatter matrix of all candidates."""
-        return lexicon_chart(self._table, self.origin.distribution).saved_to(output and self._target(output))
+        return lexicon_chart(self._table, self.origin.distribution).saved_to(output and self.checked_target(output))
 
     def __repr__(self) -> str:
         leading = " ".join(self._table["word"].head(_SHOWN_ROWS))
@@ -244,6 +293,17 @@ class Lexicon:
         rows = "".join(row("td", values) for values in self._table.head(_SHOWN_ROWS).iter_rows())
         caption = f"<caption>Lexicon of {counted(len(self), 'word')}</caption>"
         return f"<table>{caption}<thead>{row('th', self._table.columns)}</thead><tbody>{rows}</tbody></table>"
+
+
+def _as_text(text: object) -> str:
+    """An empty cell of a table has no words."""
+    if isinstance(text, str):
+        return text
+    if is_empty(text):
+        return ""
+    raise ChengciError(
+        f"Lexicon.segment takes text, not {type(text).__name__}; for files use chengci.segment(path, lexicon=...)"
+    )
 
 
 def as_lexicon(lexicon: object) -> Lexicon:

@@ -17,7 +17,7 @@ from chengci.options.thresholds import FilterOptions, ListOptions
 from chengci.read import in_general_dictionary, read_words
 from chengci.run.kernel import Array
 
-COLUMNS = ("word", "count", "cohesion", "freedom", "left_entropy", "right_entropy", "score", "uses", "confidence")
+COLUMNS = "word type count cohesion freedom left_entropy right_entropy score uses confidence".split()
 THRESHOLDS = ("min_count", "min_cohesion", "min_freedom", "min_confidence")
 #: The pool's column that marks the words of each list.
 MARKS = {"known": "in_known", "exclude": "excluded", "include": "included"}
@@ -40,7 +40,8 @@ class Selection:
     @property
     def is_listed(self) -> pl.Expr:
         passes = pl.all_horizontal(True, *self.tests.values())
-        return passes | (mark(self.pool, "include") & ~mark(self.pool, "exclude"))
+        is_in_text = pl.col("count").ne_missing(0) if "count" in self.pool.columns else pl.lit(True)
+        return pl.when(is_included(self.pool)).then(is_in_text).otherwise(passes)
 
     def table(self, rows: Array) -> pl.DataFrame:
         return self.pool.select(name for name in COLUMNS if name in self.pool.columns)[rows]
@@ -102,9 +103,9 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> S
             pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
             pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
     if MARKS["include"] in pool.columns and not units.is_empty():  # The user has settled these.
-        is_included = mark(pool, "include")
-        pool = pool.with_columns(confidence=pl.when(is_included).then(1.0).otherwise("confidence"))
-        pool = pool.with_columns(score=pl.when(is_included).then(score(is_judged=True)).otherwise("score"))
+        is_settled = mark(pool, "include")
+        pool = pool.with_columns(confidence=pl.when(is_settled).then(1.0).otherwise("confidence"))
+        pool = pool.with_columns(score=pl.when(is_settled).then(score(is_judged=True)).otherwise("score"))
     if MARKS["exclude"] in pool.columns:
         tests["exclude"] = ~mark(pool, "exclude")
     return Selection(pool, tests, options)
@@ -135,6 +136,10 @@ def _column(pool: pl.DataFrame, name: str, option: str) -> str:
     if name not in pool.columns:
         raise ChengciError(f"{spelled(option)} needs {name}, which this lexicon does not have")
     return name
+
+
+def is_included(pool: pl.DataFrame) -> pl.Expr:
+    return mark(pool, "include") & ~mark(pool, "exclude")
 
 
 def mark(pool: pl.DataFrame, option: str) -> pl.Expr:

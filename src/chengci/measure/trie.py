@@ -24,11 +24,16 @@ class WordTrie(NamedTuple):
 
 
 def from_words(words: Sequence[str], alphabet: Alphabet) -> WordTrie:
-    ids = alphabet.encode_lines(words)
-    inner = len(ids) - 2 * len(words) + words.count("")
-    edges, prefix = _empty_edges(inner), np.zeros(len(alphabet) + inner, np.int32)
-    nodes = np.zeros(len(words), np.int32)
-    return WordTrie(edges, prefix[: _add_lines(edges, prefix, ids, len(alphabet), nodes)], nodes)
+    return from_lines(alphabet.encode_lines(words), len(alphabet))
+
+
+def from_lines(ids: Array, symbol_count: int) -> WordTrie:
+    """`ids` has a line end after each word."""
+    is_symbol = ids != 0
+    inner = int(np.count_nonzero(is_symbol[1:] & is_symbol[:-1]))
+    edges, prefix = _empty_edges(inner), np.zeros(symbol_count + inner, np.int32)
+    nodes = np.zeros(len(ids) - np.count_nonzero(is_symbol), np.int32)
+    return WordTrie(edges, prefix[: _add_lines(edges, prefix, ids, symbol_count, nodes)], nodes)
 
 
 def least_symbol(edges: Array, alphabet: Alphabet) -> int:

@@ -5,42 +5,58 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from chengci.errors import import_extra, spelled
+from chengci.options.dictionaries import DictionaryOptions
+from chengci.output import jieba_frequencies
+from chengci.output.files import STANDARD_STREAM, whole_file
+from chengci.output.formats import check_suffix
+from chengci.output.parts_of_speech import part_of_speech
 from chengci.progress import counted, log
 from chengci.read import general_dictionary
 
-#: The sum of the frequencies in jieba's own dictionary.
-_JIEBA_TOTAL = 60_101_967
-#: The lexicon's words together get half as much again. A small lexicon counts as this many uses.
-_JIEBA_SHARE, _LEAST_USES = 0.5, 20_000
-#: Doubtful words lower jieba's accuracy; pkuseg and LTP cut out every match, even inside another word.
+#: Doubtful words make jieba less accurate. pkuseg and LTP also cut entries out of the words around them.
 _MIN_CONFIDENCE = {"jieba": 0.8, "pkuseg": 0.9, "ltp": 0.9}
-_word = pl.col("word")
+#: The characters that each tool looks up. It cuts at all others.
+_JIEBA_MATCHES = r"^[\u4e00-\u9fd5A-Za-z0-9+#&._%-]+$"
+_IK_MATCHES = (
+    r"^[a-z0-9\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"  # Ideographs of the basic plane.
+    r"\u3040-\u30ff\u31f0-\u31ff\uff5f-\uffef\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]+$"  # Kana and Hangul.
+)
+_HANLP_TAGS = {"nrt": "nrf", "nrfg": "nr", "zg": "z", "df": "d", "vq": "v", "eng": "nx", "x": "nz"}
+#: Rime would take a syllable with no vowel for the whole of an abbreviation: `n` would give only 嗯, and not 你.
+_RIME_SYLLABLES = {"n": "en", "ng": "en", "m": "mu", "hm": "hen", "hng": "heng"}
+_word, _is_included = pl.col("word"), pl.col("is_included")
 
 
-def name_of(path: Path | str | None) -> str:
-    """Rime wants `NAME.dict.yaml` to declare the name NAME."""
-    return Path(path).name.removesuffix(".yaml").removesuffix(".dict") if path else "chengci"
+def write_dictionary(table: pl.DataFrame, options: DictionaryOptions) -> str:
+    """`table` has word and is_included, and any of uses, count, confidence and type. Returns the text."""
+    output = options.output
+    if output:
+        check_suffix(output, options.format)
+    entries = _entries(table, options.format, options.min_confidence)
+    text = _rime(entries, output) if options.format == "rime" else _RENDERERS[options.format](entries)
+    if output:
+        with whole_file(output) as file:
+            file.write(text.encode())
+    return text
 
 
-def render(table: pl.DataFrame, format: str, name: str, min_confidence: float | None = None) -> str:
-    """`table` has a word column, and any of uses, count and confidence."""
-    present = [column for column in ("uses", "count") if column in table.columns]
+def _entries(table: pl.DataFrame, format: str, min_confidence: float | None) -> pl.DataFrame:
+    absent = [name for name in ("uses", "count", "confidence", "type") if name not in table.columns]
+    table = table.with_columns(**dict.fromkeys(absent))
     entries = table.select(
-        "word",
-        frequency=pl.coalesce(*present, pl.lit(1)).clip(1),
-        confidence=pl.col("confidence").fill_null(1) if "confidence" in table.columns else pl.lit(1.0),
-    ).head(table.height)
-    entries = _keep(entries, ~_word.str.contains(r"[\s\p{Cc}]"), "with white space, which no dictionary can hold")
+        "word", "confidence", "type", "is_included", frequency=pl.coalesce("uses", "count", 1).clip(1)
+    )
+    entries = _keep(entries, _word.str.contains(r"^\S(?:[^\p{Cc}\u2028\u2029]*\S)?$"), "that a line cannot hold")
     least = _MIN_CONFIDENCE.get(format, 0) if min_confidence is None else min_confidence
-    is_sure = pl.col("confidence") >= least
+    is_sure = (pl.col("confidence").fill_null(1) >= least) | _is_included
     if format == "jieba" and min_confidence is None:  # A doubtful word that jieba has already does no harm.
         is_sure |= pl.Series(map(general_dictionary().has_word, entries["word"]), dtype=pl.Boolean)
-    entries = _keep(entries, is_sure, f"under {spelled('min_confidence', least)}")
-    return _rime(entries, name) if format == "rime" else _RENDERERS[format](entries)
+    return _keep(entries, is_sure, f"under {spelled('min_confidence', least)}")
 
 
 def _keep(entries: pl.DataFrame, condition: pl.Expr, reason: str) -> pl.DataFrame:
@@ -50,43 +66,85 @@ def _keep(entries: pl.DataFrame, condition: pl.Expr, reason: str) -> pl.DataFram
     return entries.filter(condition)
 
 
+def _without_spaces(entries: pl.DataFrame, tool: str) -> pl.DataFrame:
+    return _keep(entries, ~_word.str.contains(r"\s"), f"with white space, which {tool} cannot match")
+
+
+def _without_plain_latin(entries: pl.DataFrame) -> pl.DataFrame:
+    """The tool keeps `Java` whole without an entry, and with one it would cut `JavaScript`."""
+    return entries.filter(~_word.str.contains("^[A-Za-z0-9]+$") | _is_included)
+
+
 def _lines(entries: pl.DataFrame, template: str, *columns: str) -> str:
     return "".join(entries.select(pl.format(template + "\n", "word", *columns)).to_series())
 
 
+def _tagged_for_jieba(entries: pl.DataFrame) -> pl.DataFrame:
+    """With the columns `tuned`, a frequency for jieba, and `tag`."""
+    import rjieba
+
+    general, tuned = general_dictionary(), rjieba.Jieba()
+    frequencies = jieba_frequencies.tune(entries, tuned)
+
+    def tagger(word: str) -> Any:
+        """Only the tuned one is sure to keep a known word whole, and so to give its tag."""
+        return tuned if general.has_word(word) else general
+
+    tags = [part_of_speech(word, type, tagger(word)) for word, type in entries.select("word", "type").iter_rows()]
+    return entries.with_columns(tuned=frequencies, tag=pl.Series(tags, dtype=pl.String))
+
+
 def _jieba(entries: pl.DataFrame) -> str:
-    """An entry replaces jieba's frequency, so it is never lower than that, nor than what keeps it whole."""
-    dictionary = general_dictionary()
-    entries = _keep(entries, _word.str.contains(r"^[\u4e00-\u9fd5A-Za-z0-9+#&._%-]+$"), "that jieba cannot match")
-    least = pl.Series([dictionary.suggest_freq(word) for word in entries["word"]], dtype=pl.Int64)
-    scaled = pl.col("frequency") * (_JIEBA_TOTAL * _JIEBA_SHARE) / pl.col("frequency").sum().clip(_LEAST_USES)
-    return _lines(entries.with_columns(frequency=pl.max_horizontal(least, scaled.cast(pl.Int64))), "{} {}", "frequency")
+    is_matched = _word.str.contains(_JIEBA_MATCHES)
+    entries = _keep(_without_plain_latin(entries), is_matched | _is_included, "that jieba cannot match")
+    if len(unmatched := entries.filter(~is_matched)["word"]):
+        log.warning(
+            "jieba matches %s, such as %s, only after you widen jieba.re_han_default: see docs/exports.md",
+            counted(len(unmatched), "included word"),
+            unmatched[0],
+        )
+    return _lines(_tagged_for_jieba(entries), "{} {} {}", "tuned", "tag")
 
 
 def _ik(entries: pl.DataFrame) -> str:
     """IK lower-cases its input and makes it half-width, but not its entries."""
-    entries = _keep(entries, ~_word.str.contains(r"[\p{P}\u{10000}-\u{10ffff}]"), "that IK cannot match")
-    return _lines(entries.select(_word.str.normalize("NFKC").str.to_lowercase().unique(maintain_order=True)), "{}")
+    full_width = {chr(point): chr(point - 0xFEE0) for point in range(0xFF01, 0xFF5F)}
+    entries = entries.select(_word.str.replace_many(full_width).str.to_lowercase().unique(maintain_order=True))
+    return _lines(_keep(entries, _word.str.contains(_IK_MATCHES), "that IK cannot match"), "{}")
 
 
 def _hanlp(entries: pl.DataFrame) -> str:
-    return _lines(entries, "{} nz {}", "frequency")
+    entries = _tagged_for_jieba(_without_spaces(entries, "HanLP"))
+    return _lines(entries.with_columns(pl.col("tag").replace(_HANLP_TAGS)), "{} {} {}", "tag", "frequency")
 
 
-def _plain(entries: pl.DataFrame) -> str:
+def _pkuseg(entries: pl.DataFrame) -> str:
+    return _lines(_without_plain_latin(_without_spaces(entries, "pkuseg")), "{}")
+
+
+def _ltp(entries: pl.DataFrame) -> str:
     return _lines(entries, "{}")
 
 
-def _rime(entries: pl.DataFrame, name: str) -> str:
+def _rime(entries: pl.DataFrame, output: Path | None) -> str:
     pypinyin = import_extra("pypinyin", "rime", spelled("format", "rime"))
-    codes = [pypinyin.lazy_pinyin(word, errors=lambda rest: ["?"] * len(rest)) for word in entries["word"]]
-    entries = entries.with_columns(code=pl.Series([" ".join(code) for code in codes], dtype=pl.String))
+    readings = (pypinyin.lazy_pinyin(word, errors=_unread) for word in entries["word"])
+    codes = [" ".join(_RIME_SYLLABLES.get(syllable, syllable) for syllable in reading) for reading in readings]
+    entries = entries.with_columns(code=pl.Series(codes, dtype=pl.String))
     entries = _keep(entries, pl.col("code").str.contains("^[a-z ]+$"), "without pinyin")
     body = _lines(entries, "{}\t{}\t{}", "code", "frequency")
     # The version follows the content, so that the same lexicon gives the same file.
     version = f"{zlib.crc32(body.encode()):08x}"
+    # Rime wants `NAME.dict.yaml` to declare the name NAME.
+    file_name = output.name if output and output != STANDARD_STREAM else "chengci"
+    name = file_name.removesuffix(".yaml").removesuffix(".dict")
     quoted = name if re.fullmatch(r"[A-Za-z][\w.]*", name) else json.dumps(name, ensure_ascii=False)
     return f'# Rime dictionary\n---\nname: {quoted}\nversion: "{version}"\nsort: by_weight\n...\n{body}'
+
+
+def _unread(characters: str) -> list[str]:
+    """The dot in a foreign name is not typed. Anything else without pinyin spoils the entry."""
+    return [] if characters == "·" else ["?"] * len(characters)
 
 
 def _hugging_face(entries: pl.DataFrame) -> str:
@@ -97,7 +155,7 @@ _RENDERERS: dict[str, Callable[[pl.DataFrame], str]] = {
     "jieba": _jieba,
     "ik": _ik,
     "hanlp": _hanlp,
-    "pkuseg": _plain,
-    "ltp": _plain,
+    "pkuseg": _pkuseg,
+    "ltp": _ltp,
     "hf": _hugging_face,
 }

@@ -1,118 +1,88 @@
-"""Segment any text, seen or not, without losing a character."""
+"""Segment a text: cut it along the best path, then add inner words or drop unwanted ones."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 
-from chengci.encode import characters
-from chengci.encode.alphabet import Alphabet
-from chengci.encode.characters import FOREIGN, HAN, KATAKANA, LETTER, MARK, NUMERALS, SPACE
-from chengci.encode.tokens import GAP_POINT, Tokens, tokenise
-from chengci.run.kernel import Array, kernel
+from chengci.encode.characters import from_points, to_points
+from chengci.run.kernel import Array
+from chengci.segmentation import spans
+from chengci.segmentation.matching import Matcher
+from chengci.segmentation.path import BestPath
 from chengci.segmentation.vocabulary import Vocabulary
 
-#: Stand-ins in the alphabet for every ideograph, and every Latin run, that the lexicon lacks.
-_UNSEEN_IDEOGRAPH, _UNSEEN_RUN = "⺀", "unseenrun"
-_IS_BLANK = np.array([chr(point).isspace() for point in range(0x3001)])
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which words of a text to give. By default they are exactly the text."""
+
+    inner_words: bool = False
+    stop_words: Matcher | None = None
+    punctuation: bool = True
 
 
+_THE_TEXT = Wanted()
+
+
+@dataclass(frozen=True, eq=False)
 class Segmenter:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        words = [_UNSEEN_IDEOGRAPH, _UNSEEN_RUN, NUMERALS, *vocabulary.spellings()]
-        alphabet = Alphabet.of(words, mixed=True)
-        self._lattice = vocabulary.over(alphabet)
-        ids, symbols = alphabet.encode_lines(words), _tokens(characters.to_points("\n".join([*words, ""]))).symbols
-        unseen_ideograph, _, unseen_run = ids[:3]
-        id_of_point = alphabet.id_of_point.copy()
-        id_of_point[(id_of_point == SPACE) & (characters.kinds() == HAN)] = unseen_ideograph
-        # Runs are found by their hashes, in a sorted array.
-        hashes, firsts = np.unique(symbols[symbols < 0], return_index=True)
-        self._tables = (id_of_point, hashes, np.append(ids[symbols < 0][firsts], unseen_run).astype(np.uint32))
-        self._is_numeral = np.zeros(len(alphabet), bool)
-        self._is_numeral[alphabet.encode_lines([NUMERALS])[:-1]] = True
+    """Like its vocabulary, it computes nothing in polars, so that it works in a forked child."""
+
+    vocabulary: Vocabulary
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its tables are large, and quick to build again."""
+        return Segmenter, (self.vocabulary,)
+
+    @cached_property
+    def _path(self) -> BestPath:
+        return BestPath(self.vocabulary)
+
+    @cached_property
+    def _included(self) -> Matcher | None:
+        return Matcher(words) if (words := self._marked("is_included")) else None
+
+    @cached_property
+    def _listed(self) -> Matcher:
+        return Matcher(self._marked("is_listed"))
+
+    def _marked(self, column: str) -> list[str]:
+        words = self.vocabulary.words
+        return list(compress(words["word"].to_list(), words[column].to_list()))
 
     def cuts(self, points: Array) -> Array:
         """Where each word starts, and then the end of the text."""
-        tokens = _tokens(points)
-        ids = _ids(tokens.symbols, tokens.kinds, *self._tables)
-        return _follow(*tokens, ids, self._lattice.best_words(ids)[1], self._is_numeral, points)
+        cuts = self._path.cuts(points)
+        return spans.keeping_whole(cuts, self._included.find(points)) if self._included else cuts
 
-    def spaced(self, text: str) -> bytes:
-        """UTF-8 with a space between words, except where there is white space already."""
-        points = characters.to_points(text)
-        spaced = _insert_spaces(points, self.cuts(points), _IS_BLANK)
-        return characters.from_points(spaced).encode("utf-8", "replace")
+    def words(self, text: str, wanted: Wanted, offsets: bool) -> list[Any]:
+        points = to_points(text)
+        places = pairwise(self.cuts(points).tolist()) if wanted == _THE_TEXT else self._spans(points, wanted).tolist()
+        if offsets:
+            return [(text[start:end], start, end) for start, end in places]
+        return [text[start:end] for start, end in places]
 
+    def spaced(self, text: str, wanted: Wanted) -> bytes:
+        """UTF-8 with a space between words. White space stays as it is, unless words are added or dropped."""
+        points = to_points(text)
+        if wanted == _THE_TEXT:
+            spaced = spans.spaced_text(points, self.cuts(points), spans.blanks())
+        else:
+            found = self._spans(points, wanted)
+            spaced = spans.spaced_words(points, found[~spans.is_made_of(found, points, spans.blanks())])
+        return from_points(spaced).encode("utf-8", "replace")
 
-def _tokens(points: Array) -> Tokens:
-    return tokenise(points, characters.caseless_forms())
-
-
-@kernel
-def _ids(symbols: Array, kinds: Array, id_of_point: Array, run_hashes: Array, run_ids: Array) -> Array:
-    ids = np.empty(len(symbols), np.uint32)
-    for at in range(len(symbols)):
-        symbol = symbols[at]
-        if symbol >= 0:
-            ids[at] = id_of_point[np.uint64(symbol)]
-            continue
-        low, high = 0, len(run_hashes)
-        while low < high:
-            middle = (low + high) // 2
-            low, high = (middle + 1, high) if run_hashes[middle] < symbol else (low, middle)
-        is_known = low < len(run_hashes) and run_hashes[low] == symbol
-        ids[at] = run_ids[low] if is_known else run_ids[-1] if kinds[at] >= LETTER else SPACE
-    return ids
-
-
-@kernel
-def _follow(
-    symbols: Array, kinds: Array, starts: Array, ids: Array, lengths: Array, is_numeral: Array, points: Array
-) -> Array:
-    """Walk the best path. No lexicon holds every number, loanword or length of 哈哈哈哈, so their pieces join."""
-    cuts = np.empty(len(points) + 1, np.int32)
-    size, count, at, previous = len(ids), 0, 0, 0
-    after_number = False
-    while at < size:
-        stop = at + lengths[at]
-        is_number = is_numeral[ids[at]]
-        if is_number:
-            for inner in range(at + 1, stop):
-                is_number &= is_numeral[ids[inner]]
-        joins = is_number and after_number
-        if at > 0 and kinds[at] == kinds[at - 1] and kinds[at] in (KATAKANA, FOREIGN):
-            joins = True
-        elif at > 0 and symbols[at] == symbols[at - 1] and kinds[at] == MARK:
-            joins = symbols[at] in (0x2014, 0x2026, 0x2E)  # — … .
-        elif at > 0 and symbols[at] == symbols[at - 1] and kinds[at] == HAN:
-            first, last = at - 1, at
-            while first > 0 and first > at - 4 and symbols[first - 1] == symbols[at]:
-                first -= 1
-            while last + 1 < size and last < at + 3 and symbols[last + 1] == symbols[at]:
-                last += 1
-            # In 好好好看 the third 好 opens a word of its own.
-            joins |= last - first >= 2 and last >= stop - 1 and symbols[previous] == symbols[at]
-        cuts[count] = starts[at]
-        count += not joins
-        # The typesetter's space is inside a word only when the word goes on after it.
-        ending = points[np.uint64(starts[stop] - 1)]
-        if (ending == 0x20 or ending == GAP_POINT) and kinds[stop - 1] >= HAN:
-            cuts[count] = starts[stop] - 1
-            count += 1
-        previous, at, after_number = at, stop, is_number
-    cuts[count] = starts[size]
-    return cuts[: count + 1]
-
-
-@kernel
-def _insert_spaces(points: Array, cuts: Array, is_blank: Array) -> Array:
-    spaced = np.empty(len(points) + len(cuts), np.uint32)
-    end, word = 0, 1
-    was_blank = True
-    for at in range(len(points)):
-        point = points[at]
-        blank = point < len(is_blank) and is_blank[point]
-        is_cut = at == cuts[word]
-        spaced[end] = ord(" ")
-        end += is_cut & (not blank) & (not was_blank)
-        spaced[end] = point
-        end, word, was_blank = end + 1, word + is_cut, blank
-    return spaced[:end]
+    def _spans(self, points: Array, wanted: Wanted) -> Array:
+        cuts = self.cuts(points)
+        found = np.empty((len(cuts) - 1, 2), np.int32)
+        found[:, 0], found[:, 1] = cuts[:-1], cuts[1:]
+        if not wanted.punctuation:
+            found = found.compress(~spans.is_made_of(found, points, spans.punctuation()), axis=0)
+        if wanted.inner_words:
+            found = spans.with_inner(found, self._listed.find(points))
+        if wanted.stop_words:
+            found = found.compress(~spans.is_among(found, wanted.stop_words.find(points)), axis=0)
+        return found

@@ -1,6 +1,8 @@
 """A lexicon's words and weights, laid out as a lattice over some alphabet."""
 
+import zlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -44,25 +46,32 @@ class Lattice:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    #: word, weight.
+    #: word and weight. For a segmenter, also is_included (never cut) and is_listed (given inside longer words).
     words: pl.DataFrame
     #: Single units, as in UNIT_SCHEMA. Empty for a lexicon that is only a list of words.
     units: pl.DataFrame
 
     @classmethod
-    def from_counts(cls, words: pl.Series, counts: pl.Series) -> "Vocabulary":
-        """A unigram model, for a lexicon without learned weights."""
-        counts = counts.fill_null(1).clip(1)
-        weights = (counts / (3 * counts.sum() + 1000)).cast(pl.Float32)
-        return cls(pl.DataFrame({"word": words, "weight": weights}), pl.DataFrame(schema=UNIT_SCHEMA))
+    def from_counts(cls, table: pl.DataFrame) -> "Vocabulary":
+        """A unigram model, for a lexicon without learned weights. `table` has word, count and is_included."""
+        counts = pl.col("count").clip(1)
+        weight = (counts / (3 * counts.sum() + 1000)).cast(pl.Float32)
+        words = table.select("word", "is_included", weight=weight, is_listed=pl.repeat(True, pl.len()))
+        return cls(words, pl.DataFrame(schema=UNIT_SCHEMA))
 
     def insisting_on(self, word: str) -> "Vocabulary":
         """It wins wherever it occurs."""
-        insisted = pl.DataFrame({"word": [word], "weight": [_ALWAYS_WINS]}, schema=self.words.schema)
-        return Vocabulary(pl.concat([self.words.filter(pl.col("word") != word), insisted]), self.units)
+        insisted = pl.DataFrame({"word": [word], "weight": [_ALWAYS_WINS]}, schema_overrides={"weight": pl.Float32})
+        others = self.words.select("word", "weight").filter(pl.col("word") != word)
+        return Vocabulary(pl.concat([others, insisted]), self.units)
 
     def spellings(self) -> list[str]:
         return [*self.units["word"].to_list(), *self.words["word"].to_list()]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without polars' own serialiser, which hangs in a forked child."""
+        frames = [{column.name: _packed(column) for column in frame} for frame in (self.words, self.units)]
+        return _unpickled, tuple(frames)
 
     def over(self, alphabet: Alphabet) -> Lattice:
         """It computes nothing in polars, whose threads a forked child lacks."""
@@ -92,3 +101,18 @@ class Vocabulary:
         if len(rarest):
             return np.asarray(np.median(unit_weights[rarest], axis=0))
         return np.array([word_weights[word_weights > 0].min(initial=1) ** 0.5 / 2, 0, 0])
+
+
+def _packed(column: pl.Series) -> bytes | Array:
+    if column.dtype == pl.String:
+        return zlib.compress("\n".join([*column.to_list(), ""]).encode("utf-16-le"))
+    return column.to_numpy()
+
+
+def _unpickled(*frames: dict[str, bytes | Array]) -> Vocabulary:
+    def column(name: str, packed: bytes | Array) -> pl.Series:
+        if isinstance(packed, bytes):
+            return pl.Series(name, zlib.decompress(packed).decode("utf-16-le").split("\n")[:-1], pl.String)
+        return pl.Series(name, packed)
+
+    return Vocabulary(*(pl.DataFrame([column(*item) for item in frame.items()]) for frame in frames))
