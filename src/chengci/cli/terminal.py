@@ -4,7 +4,6 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
 from chengci.progress import log, printable, watcher
 
@@ -27,7 +26,6 @@ def reporting(quiet: bool) -> Iterator[None]:
             logging.getLogger(name).disabled = True
         if not quiet and sys.stderr.isatty():
             stack.enter_context(_progress_bar())
-        _announce_compiling()
         yield
 
 
@@ -51,21 +49,3 @@ def _progress_bar() -> Iterator[None]:
 
         watcher.set(show)
         yield
-
-
-def _announce_compiling() -> None:
-    """Say once that a wait is the compiler's."""
-    from numba.core import event
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        has_spoken = False
-
-        def on_start(self, _: Any) -> None:
-            if not self.has_spoken:
-                self.has_spoken = True
-                log.info("compiling kernels for this machine; only the first run does this")
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Listener())

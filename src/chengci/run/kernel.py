@@ -5,7 +5,6 @@ after you change a constant that a kernel imports, you delete the `__pycache__` 
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
@@ -13,6 +12,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from chengci.run.kernel_cache import cache_for
 
 Array: TypeAlias = NDArray[Any]
 #: In a kernel, an integer of any width.
@@ -23,9 +24,8 @@ R = TypeVar("R")
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, release the GIL, and cache the machine code wherever that is possible."""
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"})(function)
-    with suppress(RuntimeError):  # With no writable cache folder, each process compiles anew.
-        compiled.enable_caching()
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)(function)
+    compiled._cache = cache_for(function)
     return cast(Callable[P, R], compiled)
 
 

@@ -1,0 +1,64 @@
+"""Numba's cache of machine code, made quick to load and proof against damage.
+
+These classes are outside Numba's public interface, which is why pyproject.toml bounds its version.
+"""
+
+import pickle
+import zlib
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from numba.core import caching, serialize
+from numba.core.runtime import rtsys
+
+from chengci.progress import log
+
+
+def cache_for(function: Any) -> Any:
+    try:
+        return _Cache(function)
+    except RuntimeError:  # With no writable folder, each process compiles anew.
+        return _NoCache()
+
+
+@cache
+def _announce_compiling() -> None:
+    log.info("compiling kernels for this machine; only the first run does this")
+
+
+class _Checked(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Damaged machine code would crash the process, so it is stored with a checksum."""
+
+    def reduce(self, compiled: Any) -> tuple[bytes, int]:
+        data = serialize.dumps(super().reduce(compiled))
+        return data, zlib.crc32(data)
+
+    def rebuild(self, context: Any, stored: tuple[bytes, int]) -> Any:
+        data, checksum = stored
+        return super().rebuild(context, pickle.loads(data)) if zlib.crc32(data) == checksum else None
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Checked
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import its whole compiler, and SciPy. Finished code needs only the allocator."""
+        rtsys.initialize(context)
+        try:
+            if (compiled := self._load_overload(signature, context)) is not None:
+                return compiled
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+        _announce_compiling()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # A full disk, or a damaged index that cannot be replaced, costs only the cache.
+            super().save_overload(signature, compiled)
+
+
+class _NoCache(caching.NullCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _announce_compiling()
