@@ -87,7 +87,7 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_ends_quietly_and_leaves_nothing(tmp_path, story, stop):
     (tmp_path / "spill").mkdir()
     (tmp_path / "big.txt").write_text(story * 4000, "utf-8")

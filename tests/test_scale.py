@@ -100,6 +100,20 @@ def test_a_cluster_without_workers_is_an_error(client, monkeypatch):
         chengci.discover(STORY, scheduler=client)
 
 
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ("import chengci; chengci.__version__ = '0.0.7'", "has chengci 0.0.7"),
+        ("sys.modules['chengci'] = None", "cannot import"),
+    ],
+)
+def test_a_worker_with_another_chengci_or_none_is_named(client, change, cause):
+    worker = max(client.nthreads())
+    client.run(exec, f"import sys; {change}", {}, workers=[worker])
+    with pytest.raises(ChengciError, match=f"worker {worker} {cause}"):
+        chengci.discover(STORY, scheduler=client)
+
+
 def test_an_unreachable_scheduler_is_an_error(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     with socket.socket() as unused:

@@ -19,9 +19,10 @@ def main() -> None:
     gc.set_threshold(200_000)
     # NumPy would start a thread for each core, which spin for a while and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Numba would import SciPy, where that is installed, for linear algebra that no kernel uses.
-    sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
-    signal.signal(signal.SIGTERM, _terminate)
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        # Under nohup, SIGHUP stays ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
@@ -62,8 +63,9 @@ def _fail(message: str, status: int = 1) -> int:
 
 
 def _terminate(number: int, frame: FrameType | None) -> None:
-    """Unwind, so that spill files and half-written output are removed."""
-    raise SystemExit(128 + number)
+    """Unwind, so that spill files and half-written output are removed. A second signal must not cut that short."""
+    if not isinstance(sys.exception(), SystemExit | KeyboardInterrupt):
+        raise SystemExit(128 + number)
 
 
 if __name__ == "__main__":

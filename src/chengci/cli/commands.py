@@ -12,7 +12,7 @@ from chengci.cli import terminal
 from chengci.commands.command import COMMANDS, Command
 from chengci.errors import as_flag
 from chengci.options.declaration import SECTIONS, Option, declared
-from chengci.output.files import STANDARD_STREAM
+from chengci.output.files import STANDARD_STREAM, whole_file
 
 _PATH = click.Path(path_type=Path, readable=False)
 
@@ -39,7 +39,8 @@ class _ShellCommand(click.Command):
         with terminal.reporting(quiet):
             result = self._function(*arguments, **{name: value for name, value in flags.items() if value != ()})
         if "output" not in flags:
-            print(result)
+            with whole_file(STANDARD_STREAM) as file:
+                file.write(f"{result}\n".encode(errors="backslashreplace"))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def section(flag: click.Parameter) -> str:

@@ -4,6 +4,7 @@ import importlib
 import io
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import polars as pl
@@ -76,18 +77,29 @@ def _write_workbook(table: pl.DataFrame, file: IO[bytes]) -> None:
 
     if table.height > _EXCEL_ROWS:
         raise ChengciError(f"{table.height:,} rows are more than a worksheet holds: use {spelled('top')}, or write CSV")
-    with xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 1)
-        sheet.autofilter(0, 0, table.height, table.width - 1)
-        decimals = book.add_format({"num_format": "0.000"})
-        for column, (name, kind) in enumerate(table.schema.items()):
-            is_rounded = kind.is_float() and not name.endswith("_value")
-            sheet.set_column(column, column, 60 if name == "example" else 16, decimals if is_rounded else None)
-        sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
-        # write_string never makes a formula or a link.
-        writers = [sheet.write_string if kind == pl.String else sheet.write for kind in table.dtypes]
-        for row, values in enumerate(table.iter_rows(), 1):
-            for column, value in enumerate(values):
-                if value is not None:
-                    writers[column](row, column, value)
+    with TemporaryDirectory(prefix="chengci-", ignore_cleanup_errors=True) as folder:
+        # Not in a `with`, which would go on to finish the book after an interrupt.
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": folder})
+        try:
+            _fill_sheet(book, table)
+            book.close()
+        except (OSError, xlsxwriter.exceptions.FileCreateError) as error:
+            cause = error if isinstance(error, OSError) else error.args[0]
+            raise OSError(cause.errno, f"{cause.strerror} in the temporary folder {Path(folder).parent}") from error
+
+
+def _fill_sheet(book: Any, table: pl.DataFrame) -> None:
+    sheet = book.add_worksheet()
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, table.height, table.width - 1)
+    decimals = book.add_format({"num_format": "0.000"})
+    for column, (name, kind) in enumerate(table.schema.items()):
+        is_rounded = kind.is_float() and not name.endswith("_value")
+        sheet.set_column(column, column, 60 if name == "example" else 16, decimals if is_rounded else None)
+    sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
+    # write_string never makes a formula or a link.
+    writers = [sheet.write_string if kind == pl.String else sheet.write for kind in table.dtypes]
+    for row, values in enumerate(table.iter_rows(), 1):
+        for column, value in enumerate(values):
+            if value is not None:
+                writers[column](row, column, value)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import chengci
 from chengci.errors import ChengciError, import_extra, spelled
 
 R = TypeVar("R")
@@ -52,12 +53,30 @@ def connect(scheduler: Any, folder: Path) -> Iterator[Cluster]:
                 raise ChengciError(f"cannot reach a Dask scheduler at {scheduler}") from error
             stack.callback(client.close)
         thread_count = _wait_for_workers(client)
+        _check_versions(client)
         for worker, sees_folder in client.run(Path.is_dir, folder).items():
             if not sees_folder:
                 raise ChengciError(
                     f"worker {worker} cannot see {folder.parent}: set {spelled('spill_dir')} to shared storage"
                 )
         yield Cluster(client, client.get_executor(pure=False), thread_count)
+
+
+def _check_versions(client: Any) -> None:
+    """The scheduler needs chengci too, since it unpickles each task."""
+
+    def installed() -> str | None:  # Nested, so that it is sent whole and runs where chengci is missing.
+        try:
+            import chengci
+        except ImportError:
+            return None
+        return getattr(chengci, "__version__", "0.1.0")
+
+    versions = {f"worker {address}": version for address, version in client.run(installed).items()}
+    for name, theirs in (versions | {"the scheduler": client.run_on_scheduler(installed)}).items():
+        if theirs != chengci.__version__:
+            has = f"has chengci {theirs}" if theirs else "cannot import chengci"
+            raise ChengciError(f"{name} {has}: install version {chengci.__version__} there, as it is here")
 
 
 def _wait_for_workers(client: Any) -> int:
