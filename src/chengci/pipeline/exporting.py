@@ -5,27 +5,22 @@ from collections.abc import Sequence
 import polars as pl
 
 from chengci.encode.units import keys
-from chengci.lexicon import selection
 from chengci.lexicon.lexicon import Lexicon
 from chengci.lexicon.merging import merged
+from chengci.lexicon.selection import listed_words
 from chengci.options.thresholds import ListOptions
-from chengci.read import in_general_dictionary
 
 
 def merged_entries(lexicons: Sequence[Lexicon], options: ListOptions) -> pl.DataFrame:
-    """The lists add to those that each lexicon was made with: they bring back nothing that it left out."""
-    lists = selection.read_lists(options)
-    entries = merged([lexicon.dictionary_entries() for lexicon in lexicons])
+    """The lists add to those that each lexicon was made with. Only `include` brings back what one left out."""
+    tables = [_unknown_entries(lexicon, options) for lexicon in lexicons]
+    entries = merged([*tables, listed_words(options.include).to_frame().with_columns(is_included=True)])
+    return entries.filter(~keys(entries["word"]).is_in(keys(listed_words(options.exclude)).implode()))
 
-    def is_among(words: pl.Series) -> pl.Series:
-        return keys(entries["word"]).is_in(keys(words).implode())
 
-    if "include" in lists:
-        entries = merged([entries, lists["include"].to_frame().with_columns(is_included=True)])
-    if options.new:
-        entries = entries.filter(~in_general_dictionary(entries["word"]) | pl.col("is_included"))
-    if "known" in lists:
-        entries = entries.filter(~is_among(lists["known"]) | pl.col("is_included"))
-    if "exclude" in lists:
-        entries = entries.filter(~is_among(lists["exclude"]))
-    return entries
+def _unknown_entries(lexicon: Lexicon, options: ListOptions) -> pl.DataFrame:
+    entries = lexicon.dictionary_entries()
+    if not options.new and not options.known:
+        return entries
+    unknown = lexicon.filter(new=options.new, known=options.known).dictionary_entries()
+    return unknown.filter(pl.col("word").is_in(entries["word"].implode()))

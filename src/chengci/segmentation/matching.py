@@ -32,15 +32,16 @@ class Matcher:
         self._id_of_point = np.full(CODE_POINTS, _OTHER, np.uint32)
         self._id_of_point[used], self._id_of_point[ord("\n")] = np.arange(len(used)) + _OTHER + 1, _LINE
         self._edges, self._prefix, nodes = trie.from_lines(self._id_of_point[folded], len(used) + _OTHER + 1)
-        self._is_word = np.zeros(len(self._prefix), bool)
-        self._is_word[nodes[nodes > _OTHER]] = True
+        is_word = np.zeros(len(self._prefix), bool)
+        is_word[nodes[nodes > _OTHER]] = True
+        self._counts = _word_counts(self._prefix, is_word)
 
     def find(self, points: Array) -> Array:
         """The start and end of every match, by start, and the longest first."""
         kinds = characters.kinds()
         folded, places = _fold(points, kinds, characters.caseless_forms())
         nodes, lengths = trie.longest_matches(self._edges, self._id_of_point.take(folded), _OTHER + 1)
-        return _matches(nodes, lengths, self._prefix, self._is_word, folded, places, points, kinds)
+        return _matches(nodes, lengths, self._prefix, self._counts, places, points, kinds)
 
 
 @kernel
@@ -62,32 +63,35 @@ def _fold(points: Array, kinds: Array, forms: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _matches(
-    nodes: Array,
-    lengths: Array,
-    prefix: Array,
-    is_word: Array,
-    folded: Array,
-    places: Array,
-    points: Array,
-    kinds: Array,
-) -> Array:
-    found, count = np.empty((16, 2), np.int32), 0
-    for start in range(len(nodes)):
-        node = nodes[start]
-        for stop in range(start + lengths[start], start, -1):
-            if is_word[node] and _is_edge(folded, kinds, start) and _is_edge(folded, kinds, stop):
-                if count == len(found):
-                    found = np.concatenate((found, found))
-                end = places[stop - 1] + 1
-                while end < len(points) and kinds[points[end]] == INVISIBLE:
-                    end += 1
-                found[count, 0], found[count, 1] = places[start], end
-                count += 1
-            node = prefix[node]
-    return found[:count]
+def _word_counts(prefix: Array, is_word: Array) -> Array:
+    """How many words each node starts with, itself among them. A node comes after its prefix."""
+    counts = is_word.astype(np.uint8)
+    for node in range(len(prefix)):
+        counts[node] += counts[prefix[node]]
+    return counts
 
 
 @kernel
-def _is_edge(folded: Array, kinds: Array, at: int) -> bool:
-    return bool(at == 0 or at == len(folded) or min(kinds[folded[at - 1]], kinds[folded[at]]) < LETTER)
+def _matches(
+    nodes: Array, lengths: Array, prefix: Array, counts: Array, places: Array, points: Array, kinds: Array
+) -> Array:
+    starts, count, most = np.empty(len(nodes) + 1, np.int32), 0, 0
+    for start in range(len(nodes)):
+        words = counts[np.uint64(nodes[start])]
+        starts[count] = start
+        count, most = count + (words > 0), most + words
+    found, rows = np.empty((most, 2), np.int32), 0
+    for start in starts[:count]:
+        node, stop = nodes[start], np.int64(start) + lengths[start]
+        if start and min(kinds[points[places[start - 1]]], kinds[points[places[start]]]) >= LETTER:
+            continue
+        while counts[node]:
+            end = places[stop - 1] + 1
+            while end < len(points) and kinds[points[end]] == INVISIBLE:
+                end += 1
+            is_edge = end == len(points) or min(kinds[points[places[stop - 1]]], kinds[points[end]]) < LETTER
+            if is_edge and counts[node] > counts[prefix[node]]:
+                found[rows, 0], found[rows, 1] = places[start], end
+                rows += 1
+            node, stop = prefix[node], stop - 1
+    return found[:rows]

@@ -36,7 +36,9 @@ def entries(text: str) -> list[str]:
     if 10 * sum(bool(_NUMBERED.match(line)) for line in lines[:1000]) > 8 * len(lines[:1000]):
         lines = [_NUMBERED.sub("", line, count=1) if _NUMBERED.match(line) else line for line in lines]
     has_counts = _has_counts(lines[:1000])
-    return [word for line in lines for word in ([line] if line.isalnum() else _words(line, has_counts)) if word]
+    # A list of stop words has a comma on a line of its own.
+    found = ([line] if line.isalnum() or len(line) == 1 else _words(line, has_counts) for line in lines)
+    return [word for words in found for word in words if word]
 
 
 def _has_counts(lines: list[str]) -> bool:
