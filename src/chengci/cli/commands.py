@@ -24,7 +24,7 @@ class _ShellCommand(click.Command):
         params = [*map(_argument, command.arguments), quiet, *(_flag(*item) for item in self._options.items())]
         summary = (command.function.__doc__ or "").partition("\n\n")[0]
         examples = "".join(f"\n  chengci {name} {example}" for example in command.examples)
-        super().__init__(name, params=params, callback=self._run, help=f"{summary}\n\n\b{examples}")
+        super().__init__(name, params=params, callback=self._run, help=f"{summary}\n\n\b{examples}", short_help=summary)
 
     def _run(self, quiet: bool, **flags: Any) -> None:
         if flags.get("inputs") == ():

@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Callable
 from inspect import Parameter
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, Union, cast, get_args, get_origin
 
 from chengci.options.declaration import Options, declared
 
@@ -37,9 +37,20 @@ def keywords_of(
 
 
 def _heading(keyword: Parameter) -> str:
-    annotation = keyword.annotation
+    return f"{keyword.name} : {_type_name(keyword.annotation)}, default {keyword.default!r}"
+
+
+def _type_name(annotation: Any) -> str:
+    """
+    >>> _type_name(Literal["a", "b"] | list[Parameter] | None)
+    "'a' | 'b' | list[Parameter] | None"
+    """
+    if get_origin(annotation) is Literal:
+        return " | ".join(map(repr, get_args(annotation)))
+    if get_origin(annotation) is Union:
+        return " | ".join(map(_type_name, get_args(annotation)))
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
-    return f"{keyword.name} : {re.sub(r'[a-z_.]+[.]', '', text)}, default {keyword.default!r}"
+    return re.sub(r"[a-z_.]+[.]", "", text).replace("NoneType", "None")
 
 
 def _paragraph(text: str) -> str:

@@ -46,7 +46,9 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         """Numba would first import its whole compiler, and SciPy. Finished code needs only the allocator."""
         rtsys.initialize(context)
         try:
-            if (compiled := self._load_overload(signature, context)) is not None:
+            compiled = self._load_overload(signature, context)
+            # Two processes that compile at once can file different signatures under one name.
+            if compiled is not None and compiled.signature.args == tuple(signature):
                 return compiled
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
