@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cache
 from inspect import get_annotations
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar, cast, dataclass_transform, get_args, get_origin
+from typing import Any, ClassVar, Literal, Protocol, Self, TypeVar, dataclass_transform, get_args, get_origin
 
 from chengci.errors import ChengciError, spelled
 
@@ -62,15 +61,23 @@ class Options:
     """A subclass is a frozen dataclass that parses and checks its values. None stands for the default.
 
     >>> from chengci.options.method import MethodOptions
-    >>> MethodOptions.of({"max_length": "6"})
-    MethodOptions(method='auto', max_length=6)
+    >>> vars(MethodOptions.of({"max_length": "6"}))
+    {'method': 'auto', 'max_length': 6}
     """
 
     section: ClassVar[str]
+    _own: ClassVar[dict[str, Option]]
+    _all: ClassVar[dict[str, Option]]
 
     def __init_subclass__(cls, section: str = SECTIONS[0]) -> None:
         cls.section = section
-        dataclass(frozen=True, kw_only=True)(cls)
+        cls._own = {
+            name: replace(vars(cls)[name].metadata["option"], owner=cls, annotation=_given_type(annotation))
+            for name, annotation in get_annotations(cls).items()
+        }
+        inherited = {name: each for base in cls.__mro__[-3::-1] for name, each in vars(base)["_own"].items()}
+        cls._all = dict(sorted(inherited.items(), key=lambda item: SECTIONS.index(item[1].owner.section)))
+        dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)
 
     def __post_init__(self) -> None:
         for name, each in declared(type(self)).items():
@@ -128,14 +135,8 @@ class Options:
 
 def declared(group: type[Options]) -> dict[str, Option]:
     """A class's options by name, in the order of its help."""
-    return _declared(cast(Any, group))
+    return group._all
 
 
-@cache
-def _declared(group: Any) -> dict[str, Option]:
-    options = {}
-    for each in fields(group):
-        owner = next(base for base in group.__mro__ if each.name in get_annotations(base))
-        annotation = get_args(each.type)[0] if get_origin(each.type) is Parsed else each.type
-        options[each.name] = replace(each.metadata["option"], owner=owner, annotation=annotation)
-    return dict(sorted(options.items(), key=lambda item: SECTIONS.index(item[1].owner.section)))
+def _given_type(annotation: Any) -> Any:
+    return get_args(annotation)[0] if get_origin(annotation) is Parsed else annotation

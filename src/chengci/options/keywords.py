@@ -2,8 +2,8 @@
 
 import inspect
 import re
-import textwrap
 from collections.abc import Callable
+from functools import cache
 from inspect import Parameter
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, Union, cast, get_args, get_origin
 
@@ -29,7 +29,7 @@ def keywords_of(
         function.__signature__ = signature.replace(parameters=leading + keywords)
         function.__annotations__ = {each.name: each.annotation for each in leading + keywords}
         function.__annotations__["return"] = signature.return_annotation
-        entries = (f"{_heading(each)}\n{_paragraph(options[each.name].help)}" for each in keywords)
+        entries = (f"{_heading(each)}\n    {options[each.name].help}" for each in keywords)
         function.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Parameters", "----------", *entries])
         return function
 
@@ -40,6 +40,7 @@ def _heading(keyword: Parameter) -> str:
     return f"{keyword.name} : {_type_name(keyword.annotation)}, default {keyword.default!r}"
 
 
+@cache
 def _type_name(annotation: Any) -> str:
     """
     >>> _type_name(Literal["a", "b"] | list[Parameter] | None)
@@ -51,7 +52,3 @@ def _type_name(annotation: Any) -> str:
         return " | ".join(map(_type_name, get_args(annotation)))
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
     return re.sub(r"[a-z_.]+[.]", "", text).replace("NoneType", "None")
-
-
-def _paragraph(text: str) -> str:
-    return textwrap.indent(textwrap.fill(text, 100), "    ")

@@ -26,6 +26,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, release the GIL, and cache the machine code wherever that is possible."""
     compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)(function)
     compiled._cache = cache_for(function)
+    # Called from another kernel with a constant, it would be compiled once for that constant and again for its type.
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda args, keywords: template_for(tuple(map(numba.types.unliteral, args)), keywords)
     return cast(Callable[P, R], compiled)
 
 
