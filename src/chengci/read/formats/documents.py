@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import threading
 import zipfile
 from collections.abc import Iterator
@@ -17,9 +18,9 @@ from chengci.read.sources.containers import FAULTS
 from chengci.read.sources.streams import Stream
 
 _DOCX_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
-#: Pinyin over a character, text that was moved elsewhere, and the second copy of a text box.
-_DOCX_UNSEEN = ("{*}rt", "{*}moveFrom", "{*}Fallback")
-_DOCX_GAPS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+#: Pinyin over a character, text that was moved elsewhere, the second copy of a text box, and tab stops.
+_DOCX_UNSEEN = ("{*}rt", "{*}moveFrom", "{*}Fallback", "{*}tabs")
+_DOCX_GAPS = {"p": "\n", "tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 #: PDFium must not run on two threads at once.
 _PDFIUM = threading.Lock()
 
@@ -39,26 +40,24 @@ def is_pdf(stream: Stream) -> bool:
 def read_docx(stream: Stream) -> Prose:
     """python-docx would leave out text boxes, tracked insertions and characters that have pinyin."""
     archive = zipfile.ZipFile(stream.seekable())
-    parts = [_member(archive, part, stream.name) for part in _DOCX_PARTS if part in stream.members]
-    return Prose(["".join(_paragraph(each) for part in parts for each in xml.parse(part, "p", stream.name))])
+    parts = (_member(archive, part, stream.name) for part in _DOCX_PARTS if part in stream.members)
+    text = "".join(_word_text(xml.tree(part, stream.name)) for part in parts)
+    return Prose([re.sub("\n\n+", "\n", text).lstrip("\n")])
 
 
-def _paragraph(paragraph: Any) -> str:
-    if next(paragraph.iterancestors(*_DOCX_UNSEEN), None) is not None:
-        return ""
-    for unseen in list(paragraph.iter(*_DOCX_UNSEEN, "{*}tabs")):
+def _word_text(root: Any) -> str:
+    for unseen in list(root.iter(*_DOCX_UNSEEN)):
         unseen.clear()
-    pieces = paragraph.iter("{*}t", *(f"{{*}}{tag}" for tag in _DOCX_GAPS))
-    text = "".join(piece.text or _DOCX_GAPS.get(piece.tag.rpartition("}")[2], "") for piece in pieces)
-    return text + "\n" if text else ""
+    pieces = root.iter("{*}t", *(f"{{*}}{tag}" for tag in _DOCX_GAPS))
+    return "".join([piece.text or _DOCX_GAPS.get(piece.tag.rpartition("}")[2], "") for piece in pieces])
 
 
 def read_epub(stream: Stream) -> Prose:
     """Its pages in reading order."""
     archive, name = zipfile.ZipFile(stream.seekable()), stream.name
 
-    def attributes(member: str, tag: str) -> list[dict[str, str]]:
-        return [dict(element.attrib) for element in xml.parse(_member(archive, member, name), tag, name)]
+    def attributes(member: str, tag: str) -> list[Any]:
+        return [each.attrib for each in xml.tree(_member(archive, member, name), name).iter(f"{{*}}{tag}")]
 
     def locked() -> list[str]:
         references = attributes("META-INF/encryption.xml", "CipherReference")

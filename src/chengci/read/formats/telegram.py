@@ -12,7 +12,7 @@ from chengci.read.sources.streams import Stream
 def recognises(stream: Stream) -> bool:
     start = stream.start
     return (
-        start[:100].lstrip().startswith("{")
+        (stream.suffix == ".json" or start[:100].lstrip().startswith("{"))
         and '"messages"' in start
         and ('"from_id"' in start or '"text_entities"' in start or '"date_unixtime"' in start)
     )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -28,36 +29,40 @@ def recognises(stream: Stream) -> bool:
 
 
 def read(stream: Stream) -> Prose | Records:
-    from lxml import etree
-
-    options = {"recover": True, "resolve_entities": False, "remove_comments": True, "remove_pis": True}
-    start = "".join(_mended([stream.start[:_SAMPLE]], stream.name))
-    if tag := _record_tag(etree.fromstring(f"<{_ROOT}>{start}".encode(), etree.XMLParser(**options))):
+    start = tree(_mended([stream.start[:_SAMPLE]], stream.name), stream.name, recover=True)
+    if tag := _record_tag(start):
         return Records(batched(map(_record, elements(stream, tag))))
-    return Prose("".join(_paragraphs(root)) for root in elements(stream, _ROOT))
+    return Prose(["".join(_paragraphs(tree(_mended(stream.blocks(), stream.name), stream.name)))])
+
+
+def tree(blocks: Iterable[bytes], name: str, recover: bool = False) -> Any:
+    with _parser(name, events=(), recover=recover) as parser:
+        for block in blocks:
+            parser.feed(block)
+        return parser.close()
 
 
 def elements(stream: Stream, tag: str) -> Iterator[Any]:
-    """Each element with this tag, in any namespace. It is cleared once the next is asked for."""
-    blocks = _mended(stream.blocks(), stream.name)
-    # A root of our own admits the corpora that are a row of <doc> elements with none.
-    return parse(chain([f"<{_ROOT}>".encode()], map(str.encode, blocks), [f"</{_ROOT}>".encode()]), tag, stream.name)
-
-
-def parse(blocks: Iterable[bytes], tag: str, name: str) -> Iterator[Any]:
-    from lxml import etree
-
-    options = {"resolve_entities": False, "no_network": True, "remove_comments": True, "remove_pis": True}
-    parser = etree.XMLPullParser(tag=f"{{*}}{tag}", **options)
-    try:
-        for block in blocks:
+    """Each element with this tag, in any namespace. It is dropped once the next is asked for."""
+    with _parser(stream.name, tag=f"{{*}}{tag}") as parser:
+        for block in _mended(stream.blocks(), stream.name):
             parser.feed(block)
             for _, element in parser.read_events():
                 yield element
-                element.clear(keep_tail=True)
-                while (earlier := element.getprevious()) is not None and earlier.tag == element.tag:
+                element.clear()
+                if (earlier := element.getprevious()) is not None and earlier.tag == element.tag:
                     element.getparent().remove(earlier)
         parser.close()
+
+
+@contextmanager
+def _parser(name: str, **options: object) -> Iterator[Any]:
+    from lxml import etree
+
+    try:
+        yield etree.XMLPullParser(
+            resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, **options
+        )
     except etree.XMLSyntaxError as error:
         fault = re.sub(r",? (?:use|try) XML_PARSE_HUGE.*|, line \d+, column.*", "", error.msg.splitlines()[0])
         fault = "it is cut short" if _ROOT in fault else fault
@@ -68,7 +73,9 @@ def text_of(element: Any) -> str:
     return "".join(element.itertext()) if len(element) else element.text or ""
 
 
-def _mended(blocks: Iterable[str], name: str) -> Iterator[str]:
+def _mended(blocks: Iterable[str], name: str) -> Iterator[bytes]:
+    """Under a root of our own, which admits the corpora that are a row of <doc> elements with none."""
+    yield f"<{_ROOT}>".encode()
     pending = ""
     for block in chain(blocks, [""]):
         text = pending + block
@@ -82,7 +89,8 @@ def _mended(blocks: Iterable[str], name: str) -> Iterator[str]:
         text = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), _CONTROL.sub("\t", text))
         if "&" in text:
             text = _AMPERSAND.sub(lambda found: found[0] if len(found[0]) > 1 else "&amp;", text)
-        yield _CONTROL_REFERENCE.sub("\t", text)
+        yield _CONTROL_REFERENCE.sub("\t", text).encode()
+    yield f"</{_ROOT}>".encode()
 
 
 def _local(name: str) -> str:

@@ -17,12 +17,16 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030
 #: One damaged byte in the sample defeats detection, so the sample is no longer than it must be.
 _SAMPLE_BYTES = 1500
 _NO_MATCH_CONFIDENCE = 0.1
+_CHINESE_UTF8 = re.compile(rb"(?:[\t-~]*+[\xe2-\xef][\x80-\xbf]{2}){16}")
 #: A noncharacter, which tells our replacements from a U+FFFD that was in the file.
 _DAMAGE = "\uffff"
 codecs.register_error("chengci", lambda error: (_DAMAGE, error.end))
 
 
 def detect(head: bytes, name: str) -> str:
+    # chardet takes 0.3 ms to say the same, which is five times all else that a small file costs.
+    if _CHINESE_UTF8.match(head, 0, _SAMPLE_BYTES):
+        return "utf-8"
     first_wide = re.search(rb"[\x80-\xff]", head)
     start = max(0, first_wide.start() - 64) & ~1 if first_wide else 0
     guess = chardet.detect(

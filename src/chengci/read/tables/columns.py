@@ -101,6 +101,8 @@ def choose(heading: Heading, request: Request) -> Choice:
 def _text(heading: Heading, groups: list[int | None]) -> list[int]:
     if text := evident_text(heading.names, heading.sample, groups):
         return text
+    if not any(map(any, heading.sample)):
+        raise Unreadable(f"{heading.table} has a header and no rows")
     if not any(has_chinese(cells) for index, cells in enumerate(heading.sample) if index not in groups):
         raise Unreadable(f"{heading.table} has no Chinese text")
     raise heading.fault(f"has no evident text column: choose one with {spelled('text_column')}")

@@ -11,7 +11,7 @@ import polars as pl
 
 from chengci.errors import ChengciError, spelled
 from chengci.options.dates import TimeOptions
-from chengci.read.tables.days import Ambiguous, parse_day
+from chengci.read.tables.days import SERIAL_ZERO, Ambiguous, parse_day
 
 _TIME = pl.Datetime("ms")
 _CLOCK = (
@@ -23,7 +23,7 @@ _CLOCK = (
 _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "msk": 3, "hkt": 8, "sgt": 8, "jst": 9, "kst": 9}
 _ZONES |= {"aest": 10, "aedt": 11, "edt": -4, "est": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[t ]?([0-2]\d)(\d\d)?(\d\d)?)?(?:\.0)?(z|[+-][\d:]+)?$"
-_EXCEL_DAYS_AT_EPOCH = 25569
+_EXCEL_DAYS_AT_EPOCH = (date(1970, 1, 1) - SERIAL_ZERO).days
 _DAY_MS = 86_400_000
 _value = pl.col("value")
 

@@ -1,7 +1,7 @@
 """The day that a written date names, once its clock is taken out. A table has few days, so this can be Python."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
 from chengci.errors import spelled
@@ -10,6 +10,9 @@ MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _WEEK = re.compile(r"(\d{4})(?:-?w|年第?)(\d\d?)(?:-?([1-7])|[周週])?")
 _WITH_UNITS = re.compile(r"(?:(\d+) ?年 ?)?(\d\d?) ?月(?: ?(\d\d?)(?!\d))?|(\d{4})年$")
 _WITH_MARKS = re.compile(r"\D*(\d+) ?[-/.]+ ?(\d+)(?: ?[-/.]+ ?(\d+))?(?![-/.\d]*\d)")
+#: A day that was a number in one column, with its clock in another.
+_SERIAL, _COMPACT = re.compile(r"[1-7]\d{4}"), re.compile(r"^([12]\d{3})(\d\d)(\d\d)$")
+SERIAL_ZERO = date(1899, 12, 30)
 _NUMERAL = re.compile("[〇零○一二三四五六七八九十]+(?=[年月日号])")
 _DIGITS = str.maketrans("〇零○一二三四五六七八九", "000123456789")
 #: A leap year that no table has, which shows that dateutil found none.
@@ -28,10 +31,12 @@ def parse_day(text: str, order: str | None, year: int | None) -> date | None:
     >>> parse_day("2024-w05-3", None, None), parse_day("二〇二四年一月三十一日", None, None)
     (datetime.date(2024, 1, 31), datetime.date(2024, 1, 31))
     """
-    text = _NUMERAL.sub(_in_digits, text.strip())
+    text = _COMPACT.sub(r"\1-\2-\3", _NUMERAL.sub(_in_digits, text.strip()))
     try:
         if (week := _WEEK.fullmatch(text)) and re.search("[w周週]", text):
             return date.fromisocalendar(int(week[1]), int(week[2]), int(week[3] or 1))
+        if _SERIAL.fullmatch(text):
+            return SERIAL_ZERO + timedelta(days=int(text))
         if not (numbers := _numbers(text, order)):
             return None
         written_year, month, day = numbers

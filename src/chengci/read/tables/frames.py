@@ -56,7 +56,8 @@ def _posts(columns: Columns, choice: Choice) -> pl.DataFrame:
     posts |= {group_column(at): columns[index] for at, index in enumerate(choice.by) if index is not None}
     if choice.kind is None:
         return pl.DataFrame(posts)
-    return pl.DataFrame(posts).filter(columns[choice.kind].str.strip_chars().str.to_lowercase().is_in(WRITTEN_TYPES))
+    kind = columns[choice.kind].str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    return pl.DataFrame(posts).filter(kind.is_in(WRITTEN_TYPES) | (kind.cast(pl.Float64, strict=False) == 1))
 
 
 def _joined(parts: list[pl.Series]) -> pl.Series:

@@ -21,9 +21,10 @@ def find_header(rows: Sequence[Sequence[str]], expected: Iterable[str]) -> tuple
     usual = Counter(filter(None, filled)).most_common(1)[0][0]
     # Titles, notes and export details above a table fill fewer cells than its rows do.
     full = [index for index, count in enumerate(filled) if count >= usual or count > max(1, 0.7 * usual)]
+    widest = max(filled[index] for index in full[:4])
     for place, index in enumerate(full[:_HEADER_WITHIN]):
         row = rows[index]
-        if not _could_be_names(row):
+        if not _could_be_names(row) or (filled[index] == 1 < widest and not any(map(is_name, row)) and row[0]):
             continue
         below = [rows[other] for other in full[place + 1 : place + 200] if rows[other] != row]
         # 评论 may be a value as well as a name, but then it comes again in its column, or far down a list.

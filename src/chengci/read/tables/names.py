@@ -38,10 +38,10 @@ AUTHOR_NAMES = [
     re.compile(_PERSON),
 ]
 
-#: A WeChat export is known by one of these, and only its rows of these types are what people wrote.
+#: A WeChat export is known by one of these, and only its rows of type 1, or of these types, are what people wrote.
 WECHAT = re.compile("strcontent|issend(er)?|talker(id)?|msgsvrid")
 MESSAGE_TYPE = re.compile("(msg|local)?type(name)?|消息类型")
-WRITTEN_TYPES = ["1", "1.0", "文本", "文本消息", "文字", "text"]
+WRITTEN_TYPES = ["文本", "文本消息", "文字", "text"]
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from chengci.read.tables.names import NEVER_TEXT, PART, TEXT, plain
 
@@ -52,7 +53,7 @@ class _Column:
 
 
 def has_chinese(cells: Sequence[str]) -> bool:
-    return any(not cell.isascii() and not _NOT_CHINESE.fullmatch(cell) for cell in cells)
+    return not all(map(_NOT_CHINESE.fullmatch, filterfalse(str.isascii, cells)))
 
 
 def evident_text(names: Sequence[str], sample: Sequence[Sequence[str]], taken: Collection[int | None]) -> list[int]:

@@ -12,7 +12,8 @@ BLOCK = 2**19
 _SAMPLE = 2**16
 _NARROWEST, _WIDEST = 10, 200
 #: A wrapped line may fall this far short, since wide letters and closing marks move the break.
-_FULL = 0.85
+_FULL, _OVERFULL = 0.85, 1.5
+_FEWEST_FULL = 5
 _SENTENCE_MARKS = "。！？!?．"
 _CLOSERS = _SENTENCE_MARKS + '：:…”’」』）)"'
 #: In order of preference: after a line, after a mark that ends every token, or between two ideographs.
@@ -21,22 +22,19 @@ _LAST_CUTS = [regex.compile(f"(?r){cut}") for cut in (r"\n", r"[\s，。！？�
 
 def wrap_width(sample: str, forced: bool = False) -> int | None:
     """The width at which prose was wrapped, or None if line ends mean something, as in a list of titles."""
-    lines = [line for line in map(str.strip, sample[:_SAMPLE].split("\n")) if line]
-    if not lines:
+    lines = list(filter(None, map(str.strip, sample[:_SAMPLE].split("\n"))))
+    if len(lines) < (1 if forced else _FEWEST_FULL):
         return None
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
-    full = [line for line in lines if _is_full(line, width)]
+    shortest, longest = _FULL * width, _OVERFULL * width
+    full = [line for line in lines if shortest <= len(line) <= longest]
     is_evident = (
         _NARROWEST <= width <= _WIDEST
-        and len(full) >= max(5, 0.35 * len(lines))
+        and len(full) >= max(_FEWEST_FULL, 0.35 * len(lines))
         and sum(line[-1] not in _CLOSERS for line in full) >= 0.55 * len(full)
         and sum(any(mark in line[:-1] for mark in _SENTENCE_MARKS) for line in full) >= 0.15 * len(full)
     )
     return width if is_evident or forced else None
-
-
-def _is_full(line: str, width: int) -> bool:
-    return _FULL * width <= len(line) <= 1.5 * width
 
 
 def unwrap(blocks: Iterable[str], width: int) -> Iterator[str]:
@@ -60,7 +58,7 @@ def unwrap(blocks: Iterable[str], width: int) -> Iterator[str]:
                 continue
             elif last and re.fullmatch("[A-Za-z]{2}", last + text[0]):
                 pieces.append(" ")
-            last = text[-1] if _is_full(text, width) else ""
+            last = text[-1] if _FULL * width <= len(text) <= _OVERFULL * width else ""
             pieces.append(text if last else text + "\n")
         yield "".join(pieces)
     if last:

@@ -6,6 +6,8 @@ _HAN = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _COUNT = r"\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?[%次]?"
 #: Parts of speech, as jieba and HanLP write them, and the types of named entities.
 _TAG = r"(?:[abcdefghijklmnopqrstuvwxyz][a-z]?|n[a-z]{2,3}|[vu][a-z]{2}\d?|eng|PER|LOC|ORG|TIME)"
+#: Most lines are like this: a word, alone or before a count or a tab.
+_USUAL = re.compile(rf"([{_HAN}]+|[A-Za-z]+$)(?: \d+(?: [a-z]+)?|\t.*)?")
 #: A line whose entry is in the first group. One that ends in a bare number is left to `_has_counts`.
 _DECORATED = [
     re.compile(rf"(.+?)(?: +{_COUNT} +{_TAG}|(?: +{_TAG} +{_COUNT})+)"),
@@ -36,9 +38,10 @@ def entries(text: str) -> list[str]:
     if 10 * sum(bool(_NUMBERED.match(line)) for line in lines[:1000]) > 8 * len(lines[:1000]):
         lines = [_NUMBERED.sub("", line, count=1) if _NUMBERED.match(line) else line for line in lines]
     has_counts = _has_counts(lines[:1000])
-    # A list of stop words has a comma on a line of its own.
-    found = ([line] if line.isalnum() or len(line) == 1 else _words(line, has_counts) for line in lines)
-    return [word for words in found for word in words if word]
+    words = []
+    for line, usual in zip(lines, map(_USUAL.fullmatch, lines), strict=True):
+        words += [usual[1]] if usual else filter(None, _words(line, has_counts))
+    return words
 
 
 def _has_counts(lines: list[str]) -> bool:
@@ -51,6 +54,8 @@ def _has_counts(lines: list[str]) -> bool:
 
 
 def _words(line: str, has_counts: bool) -> list[str]:
+    if not re.search(r"\w", line) and " " not in line:  # A list of stop words has marks on lines of their own.
+        return [line]
     if line[0] in "[({\"'“‘" and (quoted := _QUOTED.findall(line)) and not _DECORATED[-1].fullmatch(line):
         return [word for _, word in quoted]
     if "\t" in line:
