@@ -39,6 +39,39 @@ def test_spellings(spelling, moment):
     assert parsed("2021-05-06 07:08:09", None, spelling)[2] == moment
 
 
+@pytest.mark.parametrize(
+    ("spelling", "moment"),
+    [
+        ("Thu Jan 02 09:05:00 PST 2020", MORNING),
+        ("Fri Jan 03 01:05:00 CST 2020", MORNING),
+        ("Fri Jan 03 2020 01:05:00 GMT+0800 (中国标准时间)", MORNING),
+        ("2020-01-03 02:05 JST", MORNING),
+        ("1:05 AM Jan 3rd, 2020", MORNING),
+        ("01:05 Oct 3 2020", MORNING.replace(month=10)),
+        ("20200103 01:05:00", MORNING),
+        ("43833 01:05", MORNING),
+        ("发布于 2020-01-03 01:05 来自 iPhone 11", MORNING),
+        ("2020-W01-5", DAY),
+        ("二〇二〇年一月三日", DAY),
+        ("民國109年1月3日", DAY),
+        ("202010", datetime(2020, 10, 1)),
+        ("2020", datetime(2020, 1, 1)),
+        ("2020年1季度", None),
+        ("1.5小时前", None),
+        ("1041.500", None),
+    ],
+)
+def test_rare_spellings(spelling, moment):
+    assert parsed(spelling) == [moment]
+
+
+def test_a_zone_that_could_be_several_is_named():
+    with pytest.raises(ChengciError, match="zone IST"):
+        parsed("2020-01-03 01:05 IST")
+    with pytest.raises(ChengciError, match="zone CST"):
+        parsed("2020-01-03 01:05 CST", timezone="UTC")
+
+
 def test_the_zone_moves_only_times_that_have_one():
     assert parsed("1577984700", "2020-01-03 01:05", timezone="UTC") == [datetime(2020, 1, 2, 17, 5), MORNING]
 

@@ -47,7 +47,9 @@ class Plan:
                 )
             settings = replace(settings, min_cohesion=settings.min_cohesion or 0.0)
         max_length = settings.max_length or DEFAULT_MAX_LENGTH[settings.method]
-        return cls(replace(settings, max_length=max_length), max_length, selection.read_lists(settings))
+        return cls(
+            replace(settings, max_length=max_length), max_length, selection.read_lists(settings, settings.script)
+        )
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from chengci.output import dictionaries, tables
 from chengci.output.files import refuse_overwriting, whole_file
 from chengci.output.formats import table_format
 from chengci.progress import counted
-from chengci.read import is_empty, read_word_table
+from chengci.read import fold_scripts, is_empty, read_word_table
 from chengci.run.fork import refuse_forked_child
 from chengci.run.kernel import Array
 from chengci.segmentation.segmenter import Segmenter
@@ -151,6 +151,14 @@ class Lexicon:
         vars(twin).update(vars(self), _unpacked=replace(self._contents, guarded=guarded))
         return twin
 
+    def in_script(self, script: str) -> "Lexicon":
+        """The same lexicon for text of both scripts. Where two words fall together, the first stays."""
+        if self.options.get("script") == script:
+            return self
+        pool = self._contents.pool
+        pool = pool.with_columns(fold_scripts(pool["word"], script)).unique("word", keep="first", maintain_order=True)
+        return Lexicon(replace(self._contents, pool=pool, options=self._contents.options | {"script": script}))
+
     def checked_target(self, path: Path | str) -> Path:
         """Refuses a file that the lexicon was learned from."""
         refuse_overwriting(self._contents.guarded, [Path(path)])
@@ -167,7 +175,7 @@ class Lexicon:
         stale = [column for option, column in selection.MARKS.items() if option in changes]
         stale += selection.REVISED.values() if changes.keys() & {"new", "known", "include"} else []
         pool = self._contents.pool.drop(stale, strict=False)
-        lists = selection.read_lists(checked)
+        lists = selection.read_lists(checked, self.options.get("script"))
         if "include" in lists:
             pool = selection.with_unmeasured(pool, lists["include"])
         pool = selection.mark_lists(pool, lists)
@@ -275,7 +283,7 @@ class Lexicon:
 
     @cached_property
     def segmenter(self) -> Segmenter:
-        return Segmenter(self.vocabulary)
+        return Segmenter(self.vocabulary, self._unpacked.options.get("script"))
 
     def plot(self, output: Path | str | None = None) -> Chart:
         """The leading words, beside the scatter matrix of all candidates."""

@@ -14,7 +14,7 @@ from chengci.encode.units import keys, plain_spellings
 from chengci.errors import ChengciError, spelled
 from chengci.lexicon import novelty
 from chengci.options.thresholds import FilterOptions, ListOptions
-from chengci.read import in_general_dictionary, read_words
+from chengci.read import fold_scripts, in_general_dictionary, read_words
 from chengci.run.kernel import Array
 
 COLUMNS = "word type count cohesion freedom left_entropy right_entropy score uses confidence".split()
@@ -63,9 +63,9 @@ def score(is_judged: bool) -> pl.Expr:
     return pl.col("count") * pl.col("cohesion") * pl.col("freedom") + 0.0
 
 
-def listed_words(lists: Iterable[str | Path]) -> pl.Series:
+def listed_words(lists: Iterable[str | Path], script: str | None = None) -> pl.Series:
     """In the spelling of the lexicon, but for letter case."""
-    return pl.Series("word", plain_spellings(read_words(lists).to_list()), pl.String)
+    return pl.Series("word", plain_spellings(fold_scripts(read_words(lists), script).to_list()), pl.String)
 
 
 def mark_lists(pool: pl.DataFrame, lists: dict[str, pl.Series]) -> pl.DataFrame:
@@ -84,8 +84,8 @@ def with_unmeasured(pool: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
     return pl.concat([pool, rows], how="diagonal")
 
 
-def read_lists(options: ListOptions) -> dict[str, pl.Series]:
-    return {option: listed_words(lists) for option in MARKS if (lists := getattr(options, option))}
+def read_lists(options: ListOptions, script: str | None = None) -> dict[str, pl.Series]:
+    return {option: listed_words(lists, script) for option in MARKS if (lists := getattr(options, option))}
 
 
 def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> Selection:

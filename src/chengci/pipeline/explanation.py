@@ -15,6 +15,7 @@ from chengci.measure.candidates import LEFT, RIGHT
 from chengci.measure.spellings import commonest_spellings
 from chengci.pipeline.job import Job
 from chengci.progress import counted
+from chengci.read import fold_script
 from chengci.segmentation.overlaps import overlapping_words
 
 _SHOWN, _CONTEXTS = 8, 5
@@ -61,7 +62,7 @@ class Explanation:
 
 
 def explain_word(word: str, job: Job) -> Explanation:
-    [word] = plain_spellings([" ".join(word.split())])
+    [word] = plain_spellings([fold_script(" ".join(word.split()), job.options.script)])
     length = word_length(word, job.options.is_judged)
     corpus, runner = job.read(), job.runner
     measured = occurrences.measure_words(corpus, runner, [word])

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -73,6 +73,8 @@ def start_job(inputs: Input, options: LearnOptions) -> Iterator[Job]:
     given = None
     if isinstance(options, LexiconOptions) and options.lexicon is not None:
         given = as_lexicon(options.lexicon)
+        if script := options.script or given.options.get("script"):
+            given, options = given.in_script(script), replace(options, script=script)
         if changes := options.only(ThresholdOptions).changed():
             given = given.filter(**changes)
     plan = Plan.of(options.only(Settings))

@@ -12,7 +12,7 @@ from chengci.read.request import FROM_NAME, Request, group_column
 from chengci.read.sources.files import File, natural_order
 from chengci.read.sources.listing import Input, Source, is_frame, list_sources
 from chengci.read.tables.cells import is_empty
-from chengci.read.text.script import fold_script
+from chengci.read.text.script import fold_script, fold_scripts
 from chengci.read.words.general import general_dictionary, in_general_dictionary
 from chengci.read.words.lists import read_word_table, read_words
 
@@ -26,6 +26,7 @@ __all__ = [
     "Request",
     "Source",
     "fold_script",
+    "fold_scripts",
     "general_dictionary",
     "group_column",
     "in_general_dictionary",

@@ -17,7 +17,7 @@ from chengci.read.tables.cells import strings
 from chengci.read.tables.dates import parse_times
 from chengci.read.text.markdown import remove_markup, without_front_matter
 from chengci.read.text.noise import remove_noise
-from chengci.read.text.script import fold_script
+from chengci.read.text.script import fold_script, fold_scripts
 from chengci.read.text.spacing import close_gaps, is_spaced
 
 #: A shorter post, such as 很好看, is what many people say and not a copy.
@@ -107,8 +107,7 @@ def _cleaned(run: list[Chunk], request: Request, notes: Notes) -> pl.DataFrame:
         texts = remove_noise(texts)
     if is_table:
         texts = on_one_line(texts, "\t")
-    if script := request.options.script:
-        texts = strings(fold_script(_as_lines(texts), script).split("\n")[:-1])
+    texts = fold_scripts(texts, request.options.script)
     posts = rows.with_columns(text=texts.str.strip_chars()).filter(_text != "")
     if is_table:
         notes.count(len(rows) - len(posts), "row", "had no text", level=logging.INFO)

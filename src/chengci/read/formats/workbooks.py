@@ -41,9 +41,12 @@ def read(stream: Stream) -> Workbook:
 
 def _merges(data: bytes, name: str) -> Iterator[Merge]:
     """fastexcel reads cells faster, but does not tell which are merged. It leaves out empty columns on the left."""
-    from python_calamine import CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook
 
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(name)
+    try:
+        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(name, load_merged_cells=True)
+    except CalamineError:  # It knows the merged cells of xlsx and xls only.
+        return iter(())
     _, left = sheet.start or (0, 0)
     return ((column - left, first, last) for (first, column), (last, _) in sheet.merged_cell_ranges or [])
 

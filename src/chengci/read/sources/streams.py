@@ -2,8 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Protocol
@@ -44,6 +43,8 @@ class Stream:
     path: Path | None = None
     #: The names in a document that is a zip file, such as a docx.
     members: frozenset[str] = frozenset()
+    _start: str | None = None
+    _later: Iterator[str] = field(default_factory=lambda: iter(()))
 
     def whole(self) -> bytes:
         blocks = [self.head]
@@ -58,10 +59,13 @@ class Stream:
     @property
     def start(self) -> str:
         """The first block of text."""
-        return self._text[0]
+        if self._start is None:
+            self._later = decoding.decode(self.head, self.rest.read, self.name, self.reader.encoding, self.reader.notes)
+            self._start = next(self._later, "")
+        return self._start
 
     def blocks(self) -> Iterator[str]:
-        return chain([self.start] if self.start else [], self._text[1])
+        return chain([self.start] if self.start else [], self._later)
 
     def line_blocks(self) -> Iterator[str]:
         """Blocks of whole lines."""
@@ -76,11 +80,6 @@ class Stream:
 
     def lines(self) -> Iterator[str]:
         return chain.from_iterable(block.removesuffix("\n").split("\n") for block in self.line_blocks())
-
-    @cached_property
-    def _text(self) -> tuple[str, Iterator[str]]:
-        blocks = decoding.decode(self.head, self.rest.read, self.name, self.reader.encoding, self.reader.notes)
-        return next(blocks, ""), blocks
 
 
 def check_whole(name: str, size: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-_WIDE = "[\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]"
+_WIDE = "[\u2010-\u2027\u3001-\u30ff\u3400-\u9fff\uff01-\uff5e]"
 _SPACED_RUN = re.compile(f" (?:{_WIDE} ){{3}}")
 _GAP = re.compile(f"(?<={_WIDE}) (?={_WIDE})")
 _PAIR = re.compile("[\u3400-\u9fff]{2}")

@@ -18,6 +18,8 @@ _DECORATED = [
 _NUMBERED = re.compile(rf"(?:\d+[.、)）] *(?!\d)|[-*•] +|{_COUNT}[ ,，:：]+(?=\S))")
 _ENDS_IN_A_COUNT = re.compile(rf"(.+?) +{_COUNT}")
 _ENDS_IN_A_NUMBER = re.compile(rf"(.+?) +{_COUNT}(?: +{_TAG})?")
+_ENDS_IN_A_LABEL = re.compile(r"([^\t]*[^\t ,，;；|:：])[ ,，;；|:：]+([^\W\d]+)")
+_LABELS = set("人名 人物 地名 地点 机构 机构名 组织 术语 名词 动词 形容词 person place organization work term".split())
 _PINYIN = re.compile(r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?[aeiouvüāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ]{1,3}(?:ng?|r)?[1-5]?")
 _IDEOGRAPH = re.compile(f"[{_HAN}]")
 _BETWEEN_WORDS = re.compile(rf"\s*[,，、;；|]\s*|(?<=[{_HAN}]) +(?=[{_HAN}])")
@@ -37,11 +39,21 @@ def entries(text: str) -> list[str]:
     lines = [line for line in lines if line and not line.startswith(("#", "//"))]
     if 10 * sum(bool(_NUMBERED.match(line)) for line in lines[:1000]) > 8 * len(lines[:1000]):
         lines = [_NUMBERED.sub("", line, count=1) if _NUMBERED.match(line) else line for line in lines]
+    if _has_labels(lines[:1000]):
+        lines = [found[1] if (found := _ENDS_IN_A_LABEL.fullmatch(line)) else line for line in lines]
     has_counts = _has_counts(lines[:1000])
-    words = []
+    # An input method's table has each word after the keys that type it.
+    is_coded = all(re.match("[a-z' ]+\t", line) for line in lines[:1000])
+    words: list[str] = []
     for line, usual in zip(lines, map(_USUAL.fullmatch, lines), strict=True):
-        words += [usual[1]] if usual else filter(None, _words(line, has_counts))
+        words += [usual[1]] if usual else filter(None, _words(line, has_counts, is_coded))
     return words
+
+
+def _has_labels(lines: list[str]) -> bool:
+    """Whether nearly every line ends in a word such as 地名, which many of them share."""
+    labels = [found[2] for found in map(_ENDS_IN_A_LABEL.fullmatch, lines) if found]
+    return 10 * len(labels) > 9 * len(lines) and len(set(labels) - _LABELS) <= 0.7 * len(labels)
 
 
 def _has_counts(lines: list[str]) -> bool:
@@ -53,14 +65,15 @@ def _has_counts(lines: list[str]) -> bool:
     return counted > 5 and 10 * counted >= 8 * len(lines)
 
 
-def _words(line: str, has_counts: bool) -> list[str]:
+def _words(line: str, has_counts: bool, is_coded: bool) -> list[str]:
     if not re.search(r"\w", line) and " " not in line:  # A list of stop words has marks on lines of their own.
         return [line]
     if line[0] in "[({\"'“‘" and (quoted := _QUOTED.findall(line)) and not _DECORATED[-1].fullmatch(line):
         return [word for _, word in quoted]
     if "\t" in line:
-        cells = [cell.strip() for cell in line.split("\t")]
-        return [next((cell for cell in cells if _IDEOGRAPH.search(cell)), cells[0])]
+        first_cell, second_cell = (cell.strip() for cell in line.split("\t")[:2])
+        is_code = first_cell.isdecimal() or (is_coded and _IDEOGRAPH.search(second_cell))
+        return [second_cell if is_code else first_cell]
     for pattern in _DECORATED:
         if found := pattern.fullmatch(line):
             line = found[1] or found[2]

@@ -102,7 +102,8 @@ def _from_text(text: str, stream: Stream) -> pl.DataFrame:
     separator = delimited.sniff(text[: 2**18])
     top = [line.split(separator or " ") for line in text[:4096].split("\n")]
     # In a plain list, a first line such as 词汇 is a word.
-    if stream.suffix in DELIMITED.suffixes.split() or (separator and _header_row(top) is not None):
+    wide = [row if len(list(filter(None, row))) > 1 else [] for row in top]
+    if stream.suffix in DELIMITED.suffixes.split() or (separator and _header_row(wide) is not None):
         return _from_rows(delimited.read_all(text, separator))
     first, _, rest = text.partition("\n")
     has_header = len(top[0]) > 1 and _header_row(top[:1]) == 0 and not _COUNT_HEADERS.isdisjoint(map(plain, top[0]))
