@@ -46,7 +46,8 @@ def test_bursts_are_found_whole_and_flagged():
     assert table.select("period", "word").rows() == BURSTS
     assert table["first"].all()
     assert all(word in example for word, example in table.select("word", "example").rows())
-    assert chengci.trends(POSTS, since="2024/5/7", until="2024-05-10").equals(table[1])
+    limited = chengci.trends(POSTS, since="2024/5/7", until="2024-05-10")
+    assert limited.select("period", "word", "count", "first").equals(table[1, ["period", "word", "count", "first"]])
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -167,11 +168,11 @@ def test_missing_values_and_tiny_groups_are_reported_not_ranked(posts, caplog):
         (chengci.groups, POSTS, {"by": "file"}, "only one group"),
         (chengci.groups, POSTS, {"by": "城市:decade"}, "no row has a year"),
         (chengci.groups, POSTS, {"by": "城市", "compare": ("雾隐港", "北京")}, "no group '北京'"),
-        (chengci.trends, POSTS, {"every": "month"}, "shorter --every"),
+        (chengci.trends, POSTS, {"every": "month"}, "shorter `every`"),
         (chengci.trends, POSTS, {"every": "fortnight"}, "`every` must be"),
         (chengci.trends, POSTS, {"since": "2030-01-01"}, "no post lies"),
         (chengci.trends, POSTS, {"time_column": "城市"}, "no row has a date"),
-        (chengci.trends, POSTS, {"word": "好，好"}, "cannot be a word"),
+        (chengci.trends, POSTS, {"word": " "}, "cannot look for"),
         (chengci.trends, STORY, {}, "not a table"),
     ],
 )

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from chengci.commands.contexts import contexts
 from chengci.commands.diff import diff
 from chengci.commands.discover import discover
 from chengci.commands.explain import explain
@@ -18,6 +19,7 @@ __all__ = [
     "ChengciError",
     "CorpusGenerator",
     "Lexicon",
+    "contexts",
     "diff",
     "discover",
     "explain",

@@ -14,10 +14,9 @@ ACCENT, SECOND, MUTED = "#b5382a", "#1f6f8b", "#b4b8bf"
 _FORMATS = (".png", ".svg", ".html")
 #: Tried first. Any other installed font with the right glyphs also serves.
 _PREFERRED_FONTS = ("Noto Sans CJK SC", "Source Han Sans", "PingFang", "Microsoft YaHei", "Noto Sans CJK", "Hei")
-_NO_FONT = (
-    "no installed font has Chinese characters: install one, such as Noto Sans CJK "
-    "(apt install fonts-noto-cjk), or write .html, which uses the browser's fonts"
-)
+#: The default font has the characters up to here.
+_LAST_WESTERN = 0x2E7F
+_NO_FONT = "no installed font has Chinese characters: install one, such as Noto Sans CJK (apt install fonts-noto-cjk)"
 
 
 def check_chart_file(path: Path | str | None) -> None:
@@ -77,17 +76,17 @@ class Chart:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing from")  # Checked below, and said better.
             texts = self.figure.findobj(Text)
-            wanted = {character for text in texts for character in text.get_text() if ord(character) > 0x2E7F}
-            families, missing = _fonts_for(wanted)
+            wanted = {character for text in texts for character in text.get_text() if ord(character) > _LAST_WESTERN}
+            fonts, missing = _fonts_for(wanted)
             if needs_glyphs and missing:
                 if len(missing) > len(wanted) / 2:
-                    raise ChengciError(_NO_FONT)
+                    raise ChengciError(f"{_NO_FONT}, or write .html, which uses the browser's fonts")
                 log.warning(
                     "no installed font has %s; the chart spells out their code points", " ".join(sorted(missing))
                 )
                 _spell_out(self.figure, missing)
             for text in texts:
-                text.set_fontfamily(["sans-serif", *families])
+                text.set_fontfamily(["sans-serif", *(font.name for font in fonts)])
             buffer = io.BytesIO()
             with matplotlib.rc_context({"svg.fonttype": "path" if needs_glyphs else "none", "svg.hashsalt": "chengci"}):
                 self.figure.savefig(
@@ -108,14 +107,28 @@ def _spell_out(figure: Any, missing: set[str]) -> None:
         text.set_text(text.get_text().translate(codes))
 
 
-def _fonts_for(characters: Iterable[str]) -> tuple[list[str], set[str]]:
-    """Font families that together have the characters, and the characters that none has."""
+def font_file_for(text: str) -> tuple[str | None, set[str]]:
+    """The one font that is best for a text, and the characters that it lacks. Latin text needs none."""
+    from matplotlib import ft2font
+
+    wanted = {character for character in text if ord(character) > _LAST_WESTERN}
+    files = [font.fname for font in _fonts_for(wanted)[0]]
+    glyphs = {file: ft2font.FT2Font(file) for file in files}
+    lacking = {file: {each for each in wanted if not glyphs[file].get_char_index(ord(each))} for file in files}
+    best = min(lacking, key=lambda file: len(lacking[file]), default=None)
+    if len(lacking.get(best, wanted)) > len(wanted) / 2:
+        raise ChengciError(_NO_FONT)
+    return best, lacking.get(best, wanted)
+
+
+def _fonts_for(characters: Iterable[str]) -> tuple[list[Any], set[str]]:
+    """Fonts that together have the characters, and the characters that none has."""
     from matplotlib import font_manager, ft2font
 
     missing = set(characters)
-    families: list[str] = []
+    fonts: list[Any] = []
     if not missing:
-        return families, missing
+        return fonts, missing
     manager = font_manager.fontManager
     # matplotlib caches its list of fonts, so it would not see one that was installed on our advice.
     for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
@@ -136,6 +149,6 @@ def _fonts_for(characters: Iterable[str]) -> tuple[list[str], set[str]]:
             continue
         glyphs = ft2font.FT2Font(font.fname)
         if covered := {character for character in missing if glyphs.get_char_index(ord(character))}:
-            families.append(font.name)
+            fonts.append(font)
             missing -= covered
-    return families, missing
+    return fonts, missing

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from chengci.charts.chart import ACCENT, MUTED, Chart, literal, new_figure, tidy
+from chengci.charts.wording import say
 from chengci.measure.distribution import AXES, BINS, PAIRS, Distribution
 
 _LABELS = ("frequency", "cohesion (bits)", "freedom (bits)")
@@ -16,24 +17,24 @@ def listed_part(table: pl.DataFrame, distribution: Distribution) -> Distribution
     return distribution.of_part(*(table.drop_nulls(AXES)[axis].to_numpy() for axis in AXES))
 
 
-def distribution_chart(everything: Distribution, listed: Distribution) -> Chart:
+def distribution_chart(everything: Distribution, listed: Distribution, lang: str = "en") -> Chart:
     figure = new_figure(8.5, 8)
-    _draw_matrix(figure, everything, listed)
+    _draw_matrix(figure, everything, listed, lang)
     return Chart(figure)
 
 
-def lexicon_chart(table: pl.DataFrame, distribution: Distribution | None) -> Chart:
+def lexicon_chart(table: pl.DataFrame, distribution: Distribution | None, lang: str) -> Chart:
     figure = words_part = new_figure(12.5 if distribution else 5, 8)
     if distribution:
         words_part, matrix_part = figure.subfigures(1, 2, width_ratios=[1, 2.2])
-        _draw_matrix(matrix_part, distribution, listed_part(table, distribution))
+        _draw_matrix(matrix_part, distribution, listed_part(table, distribution), lang)
     leading = table.head(_LEADING)
     measure = next((name for name in ("uses", "count") if name in table.columns), None)
     draw_bars(
         words_part.subplots(), leading["word"], leading[measure].fill_null(0) if measure else [1] * len(leading), ACCENT
     )
-    words_part.axes[0].set_xlabel(measure or "")
-    words_part.suptitle("Leading words")
+    words_part.axes[0].set_xlabel(say(lang, measure) if measure else "")
+    words_part.suptitle(say(lang, "Leading words"))
     return Chart(figure)
 
 
@@ -45,7 +46,7 @@ def draw_bars(axes: Any, words: pl.Series, lengths: Any, colour: str) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-def _draw_matrix(figure: Any, everything: Distribution, listed: Distribution) -> None:
+def _draw_matrix(figure: Any, everything: Distribution, listed: Distribution, lang: str) -> None:
     """A dot for each occupied bin: the larger, the more it holds; the redder, the more of those are listed."""
     from matplotlib.colors import LinearSegmentedColormap
 
@@ -64,11 +65,13 @@ def _draw_matrix(figure: Any, everything: Distribution, listed: Distribution) ->
     for layer, colour, name in ((cells, MUTED, "all candidates"), (listed_cells, ACCENT, "listed")):
         for axis in range(3):
             totals = layer[axis, (axis + 1) % 3].sum(axis=1)
-            grid[axis, axis].stairs(totals, edges[axis], fill=True, color=colour, label=f"{name} ({totals.sum():,})")
-    for axis, label in enumerate(_LABELS):
+            grid[axis, axis].stairs(
+                totals, edges[axis], fill=True, color=colour, label=f"{say(lang, name)} ({totals.sum():,})"
+            )
+    for axis, label in enumerate(say(lang, label) for label in _LABELS):
         grid[2, axis].set_xlabel(label)
         grid[axis, axis].set_yscale("symlog")
-        grid[axis, axis].set_ylabel("candidates")
+        grid[axis, axis].set_ylabel(say(lang, "candidates"))
         for other in set(range(3)) - {axis}:
             grid[axis, other].set_ylabel(label)
             grid[axis, other].set_yscale("log" if axis == 0 else "linear")

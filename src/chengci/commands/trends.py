@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from chengci.commands.command import command
-from chengci.options.contrast import ContrastOptions
 from chengci.options.declaration import Kind, Parsed, option
-from chengci.options.kinds import Input, several
+from chengci.options.kinds import SWITCH, Input, several
 from chengci.options.lexicon import LexiconOptions
 from chengci.options.output import ResultOptions
 from chengci.options.periods import PeriodOptions
@@ -17,31 +16,46 @@ if TYPE_CHECKING:
 
 class TrendsOptions(LexiconOptions, ResultOptions, PeriodOptions):
     word: Parsed[str | Iterable[str], tuple[str, ...]] = option(
-        Kind("WORD", "words", several, repeats=True), "Give this word's time series instead. May be repeated.", ()
+        Kind("WORD", "words", several, repeats=True),
+        "Give the time series of this word, or of any string, instead. May be repeated.",
+        (),
     )
+    events: bool = option(
+        SWITCH, "Join the words that burst together into one row for each story.", False, excludes=("word", "falling")
+    )
+    falling: bool = option(SWITCH, "List the words that faded instead.", False, excludes=("word",))
 
 
-@command(TrendsOptions, "posts.csv --every day --top 10", "posts.csv --word 冰墩墩 --plot curve.png")
+@command(
+    TrendsOptions,
+    "posts.csv --every day --top 10",
+    "posts.csv --events --since 2024-05-13",
+    "posts.csv --word 冰墩墩 --plot curve.png",
+    "红楼梦.txt --every chapter --word 刘姥姥",
+)
 def trends(inputs: Input, options: TrendsOptions) -> "DataFrame":
-    """Find the words that are hot in each period of timestamped posts.
+    """Find the words that are hot in each period of timestamped posts, or in each chapter of a book.
 
     The columns are period, word, count, expected and score, then ratio, p_value, q_value, first (the word's
-    first appearance) and example. With `word`, the result is the time series of those words instead.
+    first appearance) and example. With `word`, the result is the time series of those words instead. With
+    `events`, its columns are start, end, peak, words, count, score and example.
     """
-    from chengci.contrast.periods import Periods
-    from chengci.pipeline import contrast
+    from chengci.pipeline.contrast import analyse
     from chengci.pipeline.job import start_job
-    from chengci.pipeline.results import check_table
+    from chengci.pipeline.results import check_table, deliver_contrast
+    from chengci.read import read_words
 
     check_table(options.output, options.plot)
-    words = contrast.series_words(options.word, options.is_judged)
+    words = read_words(options.word).to_list()
     with start_job(inputs, options) as job:
-        corpus, groupings = contrast.read_labelled(job, options.only(ContrastOptions), "yes")
-        periods = Periods.of(corpus, groupings, options.only(PeriodOptions))
-        lexicon = contrast.for_trends(job.lexicon(corpus, contrast.MOST_MIN_COUNT), job)
+        analysis = analyse(job, options, "yes", words=words)
         if words:
-            table = contrast.series(corpus, job.runner, lexicon, periods, words)
+            table = analysis.series(words)
+        elif options.events:
+            table = analysis.events(options.top)
+        elif options.falling:
+            table = analysis.falling_words(options.top)
         else:
-            counts = contrast.count_slices(corpus, job.runner, lexicon, periods.slice_of_post)
-            table = periods.hot_words(counts, corpus, options.top)
-    return contrast.deliver(table, options.only(ResultOptions), options.fdr, shows_all=bool(options.top or words))
+            table = analysis.hot_words(options.top)
+    deliver_contrast(table, options, options.fdr, shows_all=bool(options.top or words))
+    return table

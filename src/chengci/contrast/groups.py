@@ -1,20 +1,18 @@
-"""The words that mark each group."""
+"""Which group each post is in, and the words that mark each group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 import numpy as np
 import polars as pl
 
 from chengci.contrast.counts import Cells, Counts
-from chengci.contrast.ranking import best_rows
-from chengci.contrast.slices import Grouping, group_of_posts, is_within
-from chengci.contrast.statistic import Comparison, discoveries, rises
-from chengci.encode.corpus import Corpus
-from chengci.errors import ChengciError
-from chengci.options.contrast import ContrastOptions
+from chengci.contrast.grouping import Grouping
+from chengci.contrast.statistic import LEAST_COUNT, Comparison, discoveries, rises
+from chengci.errors import ChengciError, spelled
 from chengci.progress import counted, log
+from chengci.read import natural_order
 
 #: A smaller group is not ranked, though its posts count among the rest.
 LEAST_POSTS = 10
@@ -24,50 +22,73 @@ _NAMED = 5
 @dataclass(frozen=True)
 class Groups:
     names: list[str]
+    #: An index into the names, or null for a post that lacks a value.
     slice_of_post: pl.Series
+    #: The title of each name, if the groups are chapters.
+    titles: dict[str, str] | None = None
 
     @classmethod
-    def of(
-        cls, corpus: Corpus, groupings: Sequence[Grouping], options: ContrastOptions, pair: tuple[str, str] | None
-    ) -> "Groups":
-        group, names = group_of_posts(corpus.labels, groupings)
-        posts = corpus.labels.with_columns(group=group)
-        if options["since"] or options["until"]:
-            group = posts.select(pl.when(is_within(pl.col("time"), options)).then("group")).to_series()
-            if group.is_null().all():
-                raise ChengciError("no post lies between --since and --until")
-        if pair:
-            group = group.replace_strict(
-                [_index(name, names) for name in pair], [0, 1], default=None, return_dtype=pl.Int32
-            )
-            names = [names[_index(name, names)] for name in pair]
-        if group.drop_nulls().n_unique() < 2:
-            raise ChengciError(f"there is only one group, so there is nothing to compare it with: {names[:1]}")
-        return cls(names, group)
+    def of(cls, groupings: Sequence[Grouping], columns: Sequence[pl.Series]) -> "Groups":
+        """Every combination of the groups that each grouping makes of its column."""
+        named = [grouping.groups(values) for grouping, values in zip(groupings, columns, strict=True)]
+        joined = pl.select(pl.concat_str(named, separator=" / ")).to_series()
+        if joined.is_null().all():
+            raise ChengciError(f"no row has a value in every column of {spelled('by')}")
+        names = sorted(
+            joined.drop_nulls().unique(), key=lambda name: (not name.startswith("<"), natural_order(name), name)
+        )
+        return cls(names, joined.cast(pl.Enum(names)).to_physical().cast(pl.Int32))
 
-    def marked_words(self, counts: Counts, corpus: Corpus, fdr: float, top: int | None) -> pl.DataFrame:
-        """Each group against all the others."""
-        is_ranked = counts.posts >= LEAST_POSTS
+    @property
+    def least_posts(self) -> int:
+        """A chapter of a few long paragraphs is not a small group."""
+        return LEAST_POSTS if self.titles is None else LEAST_COUNT
+
+    def to_compare(self, pair: tuple[str, str] | None) -> "Groups":
+        """All the groups, or only these two."""
+        groups = self
+        if pair:
+            chosen = [self._index(name) for name in pair]
+            slices = self.slice_of_post.replace_strict(chosen, [0, 1], default=None, return_dtype=pl.Int32)
+            groups = replace(self, names=[self.names[index] for index in chosen], slice_of_post=slices)
+        present = groups.slice_of_post.drop_nulls().unique()
+        if len(present) < 2:
+            names = [groups.names[at] for at in present]
+            raise ChengciError(f"there is only one group, so there is nothing to compare it with: {names}")
+        return groups
+
+    def marked(self, counts: Counts, fdr: float) -> pl.DataFrame:
+        """`row`, `slice`, `place` and the figures of each word that marks a group against all the others."""
+        is_ranked = counts.posts >= self.least_posts
         if tiny := [self.names[index] for index in np.flatnonzero(~is_ranked & (counts.posts > 0))]:
             examples = ", ".join(tiny[:_NAMED]) + ", ..." * (len(tiny) > _NAMED)
-            log.warning("%s with under %d posts not ranked: %s", counted(len(tiny), "group"), LEAST_POSTS, examples)
-        tests = counts.used_words * int(is_ranked.sum())
+            log.warning(
+                "%s with under %d posts not ranked: %s", counted(len(tiny), "group"), self.least_posts, examples
+            )
+        word_count, cell_count = counts.extent
+        tests = word_count * int(is_ranked.sum())
 
         def compare(cells: Cells) -> pl.DataFrame:
             chosen = np.flatnonzero(is_ranked[cells.slice] & (cells.count > 1))
-            count, size = cells.count[chosen].astype(np.int64), counts.size[cells.slice[chosen]].astype(float)
+            count, size = cells.count[chosen], counts.size[cells.slice[chosen]]
             rest = np.bincount(cells.word, cells.count)[cells.word[chosen]] - count
             comparison = Comparison(count, size, rest, np.maximum(counts.size.sum() - size, 1))
-            found, figures = rises(comparison, counts.most_cells, tests, fdr)
+            found, figures = rises(comparison, cell_count, tests, fdr)
             return cells.located(chosen[found]).hstack(figures)
 
-        rows = best_rows(discoveries(pl.concat(counts.map(compare)), tests, fdr), counts.words, corpus, top)
-        return rows.select(pl.lit(pl.Series(self.names)).gather("slice").alias("group"), pl.exclude("slice"))
+        return discoveries(pl.concat(counts.map(compare)), tests, fdr)
 
+    def named(self, rows: pl.DataFrame, slices: pl.Series) -> pl.DataFrame:
+        """The rows with their `group` first, and a chapter's `title` after the first five columns."""
+        names = pl.Series("group", self.names).gather(slices)
+        named = rows.select(names, pl.all())
+        if self.titles is None:
+            return named
+        return named.insert_column(5, names.replace_strict(self.titles, return_dtype=pl.String).alias("title"))
 
-def _index(name: str, names: list[str]) -> int:
-    folded = [each.casefold() for each in names]
-    if name.casefold() not in folded:
-        some = get_close_matches(name, names, _NAMED, 0)
-        raise ChengciError(f"--compare: there is no group {name!r}; the groups include {', '.join(some)}")
-    return folded.index(name.casefold())
+    def _index(self, name: str) -> int:
+        folded = [each.casefold() for each in self.names]
+        if name.casefold() not in folded:
+            some = ", ".join(get_close_matches(name, self.names, _NAMED, 0))
+            raise ChengciError(f"{spelled('compare')}: there is no group {name!r}; the groups include {some}")
+        return folded.index(name.casefold())

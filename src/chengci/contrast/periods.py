@@ -1,20 +1,17 @@
-"""The words that are hot in each period, against the periods just before it."""
+"""Which period each post is in, and which periods are each one's baseline. A book's periods are its chapters."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
 
-import numpy as np
 import polars as pl
 
-from chengci.contrast.counts import Cells, Counts
-from chengci.contrast.ranking import best_rows
-from chengci.contrast.slices import Grouping, default_period, group_of_posts, is_within, period_names
-from chengci.contrast.statistic import Comparison, discoveries, rises
-from chengci.encode.corpus import Corpus
-from chengci.errors import ChengciError
-from chengci.options.periods import PeriodOptions
-from chengci.progress import counted, log
-from chengci.run.kernel import Array
+from chengci.contrast.chapters import Chapters
+from chengci.contrast.groups import Groups
+from chengci.errors import ChengciError, spelled
+from chengci.options.dates import TimeOptions
+from chengci.options.periods import CHAPTER, PeriodOptions
 
 MOST_SERIES_ROWS = 5_000_000
 
@@ -24,116 +21,121 @@ class Periods:
     """A slice is one period of one group. Only those with posts exist, so a baseline skips the empty ones."""
 
     every: str
-    #: By slice, in order of group and time: group (null without --by), start, is_shown, and two slices:
-    #: the group's first, and the first of the baseline.
+    #: By slice, in order of group and time: the group's `number` and name, the period's `start` (a time or a chapter's
+    #: number), `is_shown`, and three slices: itself, the group's `first`, and the first of its `baseline`.
     slices: pl.DataFrame
     slice_of_post: pl.Series
-    options: PeriodOptions
+    #: number and title, for chapters.
+    titles: pl.DataFrame | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, groupings: Sequence[Grouping], options: PeriodOptions) -> "Periods":
-        times = corpus.labels["time"]
+    def of_times(cls, times: pl.Series, groups: Groups | None, options: PeriodOptions) -> "Periods":
         if times.is_null().all():
-            raise ChengciError("no row has a date that can be read: choose another --time-column")
-        months = set(times.dt.month().drop_nulls().unique())
-        is_one_year = options["year"] and (times.dt.year() == options["year"]).all()
-        if is_one_year and months >= {1, 12} and not months & {5, 6, 7, 8}:
-            raise ChengciError(
-                "the dates seem to run across New Year, so one --year would misorder them: add the years to the file"
-            )
-        every = options["every"] or default_period(times)
-        group, names = (
-            group_of_posts(corpus.labels, groupings)
-            if groupings
-            else (pl.zeros(len(times), pl.Int32, eager=True), [None])
-        )
-        posts = pl.DataFrame({"number": group, "start": times.dt.truncate(every)})
+            raise ChengciError(f"no row has a date that can be read: choose another {spelled('time_column')}")
+        if options.year and (times.dt.year() == options.year).all():
+            months = set(times.dt.month().drop_nulls().unique())
+            if months >= {1, 12} and not months & {5, 6, 7, 8}:
+                raise ChengciError(
+                    f"the dates seem to run across New Year, so one {spelled('year')} would misorder them: "
+                    "add the years to the file"
+                )
+        every = options.every or _default_period(times)
+        is_shown = is_within(pl.col("start"), options, every)
+        periods = cls._of(every, times.dt.truncate(every), groups, is_shown, options.baseline)
+        if not periods.slices["is_shown"].any():
+            raise no_post_within(times)
+        return periods
+
+    @classmethod
+    def of_chapters(cls, chapters: Chapters, groups: Groups | None, options: PeriodOptions) -> "Periods":
+        periods = cls._of(CHAPTER, chapters.number_of_post, groups, pl.lit(True), options.baseline)
+        return replace(periods, titles=chapters.titles)
+
+    @classmethod
+    def _of(cls, every: str, starts: pl.Series, groups: Groups | None, is_shown: pl.Expr, baseline: int) -> "Periods":
+        posts = starts.to_frame("start").with_columns(number=groups.slice_of_post if groups else 0)
         slices = posts.drop_nulls().unique().sort("number", "start").with_columns(slice=pl.int_range(pl.len()))
         first = pl.col("slice").min().over("number")
         slices = slices.with_columns(
-            group=pl.lit(pl.Series(names, dtype=pl.String)).gather("number"),
-            is_shown=is_within(pl.col("start"), options, every),
+            group=pl.lit(pl.Series(groups.names if groups else [None], dtype=pl.String)).gather("number"),
+            is_shown=is_shown,
             first=first,
-            baseline=pl.max_horizontal(first, pl.col("slice") - options["baseline"]),
+            baseline=pl.max_horizontal(first, pl.col("slice") - baseline),
         )
-        if not slices["is_shown"].any():
-            raise ChengciError(
-                f"no post lies between --since and --until: they run from {times.min()!s} to {times.max()!s}"
-            )
-        slice_of_post = posts.join(slices, on=["number", "start"], how="left", maintain_order="left")["slice"]
-        return cls(every, slices, slice_of_post, options)
-
-    def _compare(self, cells: Cells, size: Array, word: Array, slice: Array) -> tuple[Comparison, Array]:
-        """Any cells beside their trailing baselines, and whether the word had been used before each."""
-        keys = cells.word.astype(np.int64) << 32 | cells.slice
-        running, sizes = (np.concatenate([[0], np.cumsum(cells.count)]), np.concatenate([[0], np.cumsum(size)]))
-        baseline, first = (self.slices[name].to_numpy()[slice] for name in ("baseline", "first"))
-
-        def before(stop: Array) -> Array:
-            total: Array = running[np.searchsorted(keys, word.astype(np.int64) << 32 | stop)]
-            return total
-
-        so_far = before(slice)
-        comparison = Comparison(
-            before(slice + 1) - so_far, size[slice].astype(float), so_far - before(baseline),
-            (sizes[slice] - sizes[baseline]).astype(float),
-        )  # fmt: skip
-        return comparison, so_far > before(first)
-
-    def hot_words(self, counts: Counts, corpus: Corpus, top: int | None) -> pl.DataFrame:
-        sizes = np.concatenate([[0], np.cumsum(counts.size)])
-        is_tested = (sizes[:-1] > sizes[self.slices["baseline"].to_numpy()]) & (counts.size > 0)
-        if not is_tested.any():
-            advice = (
-                "choose a shorter --every"
-                if corpus.labels["time"].drop_nulls().n_unique() > 1
-                else "they all have the same date"
-            )
-            raise ChengciError(f"all posts fall in one period, so there is no baseline: {advice}")
-        # Every period is tested, so that --since and --until do not change a row.
-        tests, fdr = counts.used_words * int(is_tested.sum()), self.options["fdr"]
-
-        def compare(cells: Cells) -> pl.DataFrame:
-            chosen = np.flatnonzero(is_tested[cells.slice] & (cells.count > 1))
-            comparison, is_old = self._compare(cells, counts.size, cells.word[chosen], cells.slice[chosen])
-            found, figures = rises(comparison, counts.most_cells, tests, fdr)
-            return cells.located(chosen[found]).hstack(figures).with_columns(first=~is_old[found])
-
-        found = discoveries(pl.concat(counts.map(compare)), tests, fdr)
-        rows = best_rows(found.filter(self.slices["is_shown"].gather(found["slice"])), counts.words, corpus, top)
-        log.info(
-            "compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), self.options["baseline"]
+        located = posts.join(
+            slices.select("number", "start", "slice"), ["number", "start"], "left", maintain_order="left"
         )
-        return self._named(rows, self.slices[rows["slice"]])
+        return cls(every, slices, located["slice"])
 
-    def calendar(self, starts: pl.Series, series_count: int = 1) -> pl.Series:
-        """The start of every period from the first of `starts` to the last."""
+    def is_needed(self) -> pl.Series:
+        """Whether each post is in a period that is reported, or in the baseline of one."""
+        shown, slice = pl.col("is_shown"), pl.col("slice")
+        needed = slice.is_between(pl.col("baseline").filter(shown).min(), slice.filter(shown).max()).over("number")
+        return self.slices.select(needed).to_series().gather(self.slice_of_post).fill_null(False)
+
+    def later(self, start: pl.Expr) -> pl.Expr:
+        """The start of the next period."""
+        return start + 1 if self.every == CHAPTER else start.dt.offset_by(self.every)
+
+    def starts(self, series_count: int = 1) -> pl.DataFrame:
+        """The `start` of every period that is reported, the empty ones included."""
+        starts = self.slices.filter("is_shown")["start"]
         first, last = pl.lit(starts).min(), pl.lit(starts).max()
-        periods = pl.select((last - first) / (first.dt.offset_by(self.every) - first)).item()
-        if periods * series_count > MOST_SERIES_ROWS:
+        if self.every == CHAPTER:
+            return starts.unique().sort().to_frame()
+        if pl.select((last - first) / (self.later(first) - first)).item() * series_count > MOST_SERIES_ROWS:
             raise ChengciError(
-                f"the series would have over {MOST_SERIES_ROWS:,} rows: lengthen --every, or set --since"
+                f"the series would have over {MOST_SERIES_ROWS:,} rows: "
+                f"lengthen {spelled('every')}, or set {spelled('since')}"
             )
-        return pl.select(start=pl.datetime_range(first, last, self.every).cast(starts.dtype)).to_series()
+        return pl.select(start=pl.datetime_range(first, last, self.every).cast(starts.dtype))
 
-    def series(self, counts: Counts, word: str) -> pl.DataFrame:
-        """A row for every period from the first to the last, the empty ones included."""
-        groups = self.slices.select("number", "group").unique(maintain_order=True)
-        calendar = self.calendar(self.slices.filter("is_shown")["start"], groups.height)
-        grid = groups.join(calendar.to_frame(), how="cross", maintain_order="left_right")
-        slice = np.arange(self.slices.height)
-        row = counts.words.index_of(word) or 0
-        comparison, _ = self._compare(counts.around(row), counts.size, np.full(len(slice), row), slice)
-        tested = np.flatnonzero((comparison.base_size > 0) & (comparison.size > 0))
-        figures = comparison[tested].figures().drop("count").with_columns(slice=tested)
-        rows = self.slices.select("number", "start", "slice", count=comparison.count, posts=counts.posts)
-        rows = rows.join(figures, on="slice", how="left")
-        rows = grid.join(rows, on=["number", "start"], how="left", maintain_order="left")
-        rows = rows.with_columns(pl.col("count", "posts").fill_null(0), word=pl.lit(word))
-        return self._named(
-            rows.select("slice", "word", "count", "expected", "score", "ratio", "p_value", "posts"), rows
+    def calendar(self) -> pl.DataFrame:
+        """Of periods without groups: each one's `period`, a chapter's `title`, and its `slice` if it has posts."""
+        starts = self.starts().join(self.slices, "start", "left", maintain_order="left")
+        return self.names(starts["start"]).with_columns(starts["slice"])
+
+    def names(self, starts: pl.Series) -> pl.DataFrame:
+        """`period`, and `title` for chapters."""
+        if self.titles is None:
+            format = "%Y-%m-%dT%H:%M" if self.every.endswith(("m", "h")) else "%Y-%m-%d"
+            return starts.dt.strftime(format).to_frame("period")
+        return starts.to_frame("period").join(
+            self.titles, None, "left", left_on="period", right_on="number", maintain_order="left"
         )
 
-    def _named(self, rows: pl.DataFrame, slices: pl.DataFrame) -> pl.DataFrame:
-        named = rows.select(period_names(slices["start"], self.every), pl.exclude("slice"))
-        return named.insert_column(5, slices["group"]) if self.slices["group"].is_not_null().any() else named
+    def named(self, rows: pl.DataFrame, slices: pl.DataFrame) -> pl.DataFrame:
+        """The rows with their `period` first, and after the first five columns their `group` and `title`, if any."""
+        names = self.names(slices["start"])
+        named = rows.select(names["period"], pl.all())
+        extras = [*self.group_names(slices), *names.drop("period")]
+        return named.select(*named.columns[:5], *extras, *named.columns[5:])
+
+    def group_names(self, slices: pl.DataFrame) -> list[pl.Series]:
+        return [slices["group"]] if self.slices["group"].is_not_null().any() else []
+
+
+def is_within(times: pl.Expr, options: TimeOptions, every: str = "1ms") -> pl.Expr:
+    """Whether the period that starts at each time overlaps `--since` to `--until`."""
+
+    def local(moment: datetime) -> pl.Expr:
+        if moment.tzinfo:
+            moment = moment.astimezone(ZoneInfo(options.timezone)).replace(tzinfo=None)
+        return pl.lit(moment).cast(pl.Datetime("ms"))
+
+    within = times.is_not_null()
+    if options.since:
+        within &= times >= local(options.since).dt.truncate(every)
+    if options.until:
+        within &= times <= local(options.until)
+    return within
+
+
+def no_post_within(times: pl.Series) -> ChengciError:
+    limits = f"{spelled('since')} and {spelled('until')}"
+    return ChengciError(f"no post lies between {limits}: they run from {times.min()!s} to {times.max()!s}")
+
+
+def _default_period(times: pl.Series) -> str:
+    span: Any = times.max() - times.min()  # type: ignore[operator]
+    return "1h" if span < timedelta(days=3) and (times.dt.truncate("1d") != times).any() else "1d"

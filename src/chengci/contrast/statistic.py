@@ -76,8 +76,16 @@ def rises(comparison: Comparison, most_cells: int, tests: int, fdr: float) -> tu
     return cells, comparison[cells].figures()
 
 
+def falls(comparison: Comparison, fdr: float) -> tuple[Array, pl.DataFrame]:
+    """The cells that are under their baselines and could be discoveries. Their `p_value` is of so few uses."""
+    cells = np.flatnonzero(comparison.count * comparison.base_size < comparison.base_count * comparison.size)
+    under = comparison[cells]
+    p_value = Comparison(under.base_count, under.base_size, under.count, under.size).p_value
+    return cells[p_value <= fdr], under[p_value <= fdr].figures().with_columns(p_value=p_value[p_value <= fdr])
+
+
 def discoveries(rows: pl.DataFrame, tests: int, fdr: float) -> pl.DataFrame:
-    """Of all the rises, those that pass, with a `q_value` after the `p_value`."""
+    """Of all the rises or falls, those that pass, with a `q_value` after the `p_value`."""
     q_value = (pl.col("p_value") * tests / pl.int_range(1, pl.len() + 1)).cum_min(reverse=True).clip(0, 1)
     rows = rows.sort("p_value").insert_column(rows.get_column_index("p_value") + 1, q_value.alias("q_value"))
     return rows.filter(pl.col("q_value") <= fdr)

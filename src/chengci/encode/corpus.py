@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from chengci.encode.alphabet import FIRST_MARK, Alphabet
 from chengci.encode.characters import CODE_POINTS, HAN, KATAKANA, LINE
 from chengci.encode.units import encode
 from chengci.errors import ChengciError
-from chengci.read import Chunk, Notes, Request, Source, map_chunks, prepare
+from chengci.read import Batch, Chunk, Notes, Request, Source, map_chunks, prepare
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.run.store import Store, Stored
@@ -30,7 +30,7 @@ class Shard:
     #: The same, with ids that keep the letter case.
     as_written: Array
     size: int
-    #: Its rows of the corpus's labels.
+    #: The numbers of its posts, if the lines were labelled.
     rows: slice
     #: The spans that are no evidence of words: copies, stutters, English and code.
     skipped: Array
@@ -69,8 +69,6 @@ class Stretch:
 class Corpus:
     alphabet: Alphabet
     shards: list[Shard]
-    #: The time and groups of each line, if they were asked for, and a `digest` that copies share.
-    labels: pl.DataFrame
     #: N: the ideographs and kana that count as evidence. Latin runs and numbers are left out, so that the amount
     #: of them changes no Chinese word's figures.
     unit_count: int
@@ -86,7 +84,7 @@ class Corpus:
 
 
 @dataclass(frozen=True)
-class _Block:
+class EncodedBlock:
     """A shard before the corpus's alphabet and its copies are known."""
 
     stored: Stored
@@ -107,6 +105,12 @@ def build_corpus(
 ) -> Corpus:
     encode_chunks = partial(_encode, request=request, mixed=mixed, store=runner.store)
     blocks = list(map_chunks(encode_chunks, sources, request, runner, notes, "Reading"))
+    return assemble_corpus(blocks, mixed, runner, notes, min_count)
+
+
+def assemble_corpus(
+    blocks: list[EncodedBlock], mixed: bool, runner: Runner, notes: Notes, min_count: int | None
+) -> Corpus:
     seen = np.zeros(CODE_POINTS, bool)
     for block in blocks:
         notes.add(block.notes)
@@ -130,11 +134,10 @@ def build_corpus(
     if not all_units:
         subject = f"{names[0]} has" if len(names) == 1 else "the input has"
         raise ChengciError(f"{subject} no Chinese text" if len(alphabet) > FIRST_MARK else "the input is empty")
-    labels = labels if request.by or request.time != "no" else labels.clear()
-    return Corpus(alphabet, shards, labels, all_units - repeated, names)
+    return Corpus(alphabet, shards, all_units - repeated, names)
 
 
-def _shards(blocks: list[_Block], copies: list[Array], alphabet: Alphabet) -> Iterator[Shard]:
+def _shards(blocks: list[EncodedBlock], copies: list[Array], alphabet: Alphabet) -> Iterator[Shard]:
     start = 0
     for block, copied in zip(blocks, copies, strict=True):
         rows = slice(start, start := start + (0 if block.labels is None else block.labels.height))
@@ -167,20 +170,24 @@ def _skipped_units(shard: Shard, is_counted: Array) -> int:
     return evidence.count_within(shard.stored.load(), is_counted[shard.renumbering], shard.skipped)
 
 
-def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> _Block:
+def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) -> EncodedBlock:
     notes = Notes()
-    batch = prepare(chunks, request, notes)
+    batch, names = prepare(chunks, request, notes), [chunk.name for chunk in chunks]
+    return replace(encode_batch(batch, names, mixed, request.options.dedupe, store), notes=notes)
+
+
+def encode_batch(batch: Batch, names: list[str], mixed: bool, dedupe: bool | None, store: Store) -> EncodedBlock:
     block = encode(batch.text, mixed)
     tokens, skipped, fingerprints = block.tokens, [evidence.NO_SPANS], [evidence.NO_FINGERPRINTS]
     if batch.labels is not None:
         fingerprints.append(evidence.post_fingerprints(tokens, batch.labels["digest"].fill_null(0).to_numpy()))
     if mixed and block.runs:
         skipped.append(evidence.foreign_spans(tokens.symbols, tokens.kinds))
-    if mixed and request.options["dedupe"] is not False:
+    if mixed and dedupe is not False:
         skipped.append(evidence.stutter_spans(block.ids, tokens))
         fingerprints.append(evidence.passage_fingerprints(tokens.symbols, tokens.kinds))
     counts = np.bincount(block.ids)[block.symbols >= CODE_POINTS] if block.runs else np.zeros(0, int)
-    return _Block(
+    return EncodedBlock(
         stored=store.put(block.ids),
         symbols=block.symbols,
         runs=pl.DataFrame({"run": block.runs, "count": counts}, schema=_RUN_SCHEMA),
@@ -189,6 +196,6 @@ def _encode(chunks: list[Chunk], request: Request, mixed: bool, store: Store) ->
         skipped=evidence.merged(*skipped),
         fingerprints=evidence.store_fingerprints(np.concatenate(fingerprints), store),
         labels=batch.labels,
-        names=[chunk.name for chunk in chunks],
-        notes=notes,
+        names=names,
+        notes=Notes(),
     )

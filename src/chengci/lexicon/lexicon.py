@@ -14,6 +14,7 @@ from typing import IO, Any, Literal, TypeAlias, TypedDict, Unpack, cast, overloa
 import polars as pl
 
 from chengci.charts.chart import Chart
+from chengci.charts.cloud import words_cloud
 from chengci.charts.lexicon import lexicon_chart
 from chengci.encode.characters import fold_case
 from chengci.errors import ChengciError, spelled
@@ -23,6 +24,7 @@ from chengci.lexicon.tokens import wanted_by
 from chengci.options.dictionaries import DictionaryOptions
 from chengci.options.keywords import keywords_of
 from chengci.options.kinds import WordLists
+from chengci.options.output import Language
 from chengci.options.thresholds import FilterOptions
 from chengci.output import dictionaries, tables
 from chengci.output.files import refuse_overwriting, whole_file
@@ -285,9 +287,15 @@ class Lexicon:
     def segmenter(self) -> Segmenter:
         return Segmenter(self.vocabulary, self._unpacked.options.get("script"))
 
-    def plot(self, output: Path | str | None = None) -> Chart:
+    def plot(self, output: Path | str | None = None, *, lang: Language = "en") -> Chart:
         """The leading words, beside the scatter matrix of all candidates."""
-        return lexicon_chart(self._table, self.origin.distribution).saved_to(output and self.checked_target(output))
+        return lexicon_chart(self._table, self.origin.distribution, lang).saved_to(
+            output and self.checked_target(output)
+        )
+
+    def cloud(self, output: Path | str | None = None) -> Chart:
+        """A word cloud of the leading words."""
+        return words_cloud(self._table).saved_to(output and self.checked_target(output))
 
     def __repr__(self) -> str:
         leading = " ".join(self._table["word"].head(_SHOWN_ROWS))

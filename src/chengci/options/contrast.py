@@ -1,15 +1,44 @@
 """How posts are put into groups, and how surprising a word must be there."""
 
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
 from chengci.options.dates import TimeOptions
-from chengci.options.declaration import Parsed, option
-from chengci.options.kinds import COLUMNS, SHARE, Columns, whole
+from chengci.options.declaration import Kind, Options, Parsed, option
+from chengci.options.kinds import COLUMN, COLUMNS, SHARE, Columns, Frame, whole
 
 
-class ContrastOptions(TimeOptions):
+def _aliases(value: Any) -> Any:
+    return Path(value) if isinstance(value, str | os.PathLike) else dict(value.items())
+
+
+def _table(value: Any) -> Any:
+    return value if hasattr(value, "columns") else Path(value)
+
+
+class AliasOptions(Options):
+    aliases: Parsed[Path | str | Mapping[str, Iterable[str]] | None, Path | Mapping[str, Iterable[str]] | None] = (
+        option(
+            Kind("FILE", "a file, or a mapping from names to their other spellings", _aliases, file="read"),
+            "Count spellings as one name. Each line of FILE has a name, then its other spellings.",
+        )
+    )
+
+
+class ContrastOptions(TimeOptions, AliasOptions):
     by: Parsed[Columns, tuple[str | int, ...]] = option(
         COLUMNS,
-        "Group by COLUMN, by bins as in age:18,30,45, by COLUMN:decade of birth, or by hour, weekday or file.",
+        "Group by COLUMN, COLUMN:province, COLUMN:decade of birth, or bins as in age:18,30,45; "
+        "or by hour, weekday, month, year, file, folder or chapter.",
         (),
+    )
+    join: Parsed[Path | str | Frame | None, Path | Frame | None] = option(
+        Kind("TABLE", "a file or a frame", _table, file="read"), "Take columns to group by from this table of users."
+    )
+    on: Parsed[str | None, str | None] = option(
+        COLUMN, "The column of ids that the posts and the joined table share, or both its names, as in uid=id."
     )
     top: int | None = option(whole(1), "Keep the first N rows of each period or group.")
     fdr: float = option(SHARE, "The share of false discoveries to allow.", 0.05)

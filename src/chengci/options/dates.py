@@ -23,16 +23,19 @@ _DATE = "a date such as 2024-05-31 or 2024-05-31T18:00"
 _ZONE = Kind("ZONE", "a time zone such as Asia/Shanghai or UTC", lambda value: ZoneInfo(str(value)).key)
 
 
-class TimeOptions(Options, section="Dates"):
+class DateOptions(Options, section="Dates"):
     time_column: Parsed[str | int | None, str | None] = option(COLUMN, "The time column. Default: the evident one.")
-    author_column: Parsed[str | int | None, str | None] = option(
-        COLUMN, "The column of authors, or none. Default: the evident one."
-    )
     timezone: str = option(_ZONE, "The time zone that days are counted in.", "Asia/Shanghai")
     date_order: Literal["dmy", "mdy", "ymd"] | None = option(
         one_of("dmy", "mdy", "ymd"), "How to read a date such as 01/02/2024."
     )
     year: int | None = option(whole(1000, 9999), "The year of dates that have none.")
+
+
+class TimeOptions(DateOptions, section="Dates"):
+    author_column: Parsed[str | int | None, str | None] = option(
+        COLUMN, "The column of authors, or none. Default: the evident one."
+    )
     since: Parsed[date | str | None, datetime | None] = option(
         Kind("DATE", _DATE, _moment), "The first day or moment to report."
     )

@@ -96,7 +96,7 @@ class Options:
                 hint = "".join(f"; did you mean {match!r}?" for match in get_close_matches(name, known, 1))
                 raise TypeError(f"unknown option {name!r}{hint}")
             for other in known[name].excludes:
-                if value is not None and keywords.get(other) is not None:
+                if not any(each is None or each is False for each in (value, keywords.get(other))):
                     raise ChengciError(f"{spelled(other)} has no effect beside {spelled(name)}: leave one out")
         return cls(**keywords)
 

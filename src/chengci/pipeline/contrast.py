@@ -1,83 +1,216 @@
-"""The steps that `trends`, `groups` and `report` share."""
+"""The figures of `trends`, `groups` and `report`, from one reading and one lexicon."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import Literal
+from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
-from chengci.contrast.counts import Counts, count_posts
+from chengci.contrast import trends
+from chengci.contrast.aliases import Aliases, read_aliases
+from chengci.contrast.concordance import sample_quotations
+from chengci.contrast.counts import Counts, Slicing, slice_sizes, string_uses, word_uses
+from chengci.contrast.events import MOST_WORDS, find_events
+from chengci.contrast.groups import Groups
 from chengci.contrast.periods import Periods
-from chengci.contrast.slices import Grouping
+from chengci.contrast.posts import Posts
+from chengci.contrast.ranking import best_rows, examples
+from chengci.contrast.strings import Finder
 from chengci.encode.corpus import Corpus
-from chengci.encode.units import word_length
+from chengci.encode.units import keys, plain_spellings
 from chengci.errors import spelled
 from chengci.lexicon.lexicon import Lexicon
-from chengci.lexicon.selection import listed_words
 from chengci.options.contrast import ContrastOptions
-from chengci.options.output import ResultOptions
 from chengci.pipeline.job import Job
-from chengci.pipeline.results import deliver_result
+from chengci.pipeline.slicing import Sliced, Time, read_sliced
 from chengci.progress import counted, log
-from chengci.run.runner import Runner
+from chengci.read import is_noise
+from chengci.run.kernel import Array
 
 #: A word that bursts in one slice may be rare overall, so the count chosen from the corpus size is capped.
 MOST_MIN_COUNT = 10
+#: A burst is itself evidence of a word, so by default less confidence is asked.
 _BURST_CONFIDENCE = 0.25
+#: So few authors could never make a word stand out, as in one account's timeline or a chat between two.
+_LEAST_AUTHORS = 5
+_LOCATION = ("row", "slice", "place", "word")
 
 
-def read_labelled(
-    job: Job, options: ContrastOptions, time: Literal["no", "if evident", "yes"]
-) -> tuple[Corpus, list[Grouping]]:
-    """The corpus with its times and groups."""
-    groupings = [Grouping.parse(spec) for spec in options.by]
-    if options.since or options.until or (time != "no" and options.time_column):
-        time = "yes"
-    return job.read(job.request(time, (grouping.column for grouping in groupings))), groupings
+def analyse(
+    job: Job, options: ContrastOptions, time: Time, pair: tuple[str, str] | None = None, words: Iterable[str] = ()
+) -> "Analysis":
+    """Read the input. `pair` chooses two groups, and `words` says that only their series will be asked for."""
+    aliases, words = read_aliases(options.aliases), list(words)
+    Finder.of(words, aliases)  # Refuses a string that cannot be sought, before any reading.
+    noise = [word for word in words if is_noise(word)] if job.plan.settings.clean is None else []
+    if noise:
+        log.info("the posts are not cleaned, since that would remove %s", noise[0])
+    sliced = read_sliced(job, options, time, clean=not noise)
+    groups = sliced.groups.to_compare(pair) if sliced.groups and time != "yes" else None
+    return Analysis(job, options, aliases, sliced, sliced.periods, groups, has_terms=not words)
 
 
-def for_trends(lexicon: Lexicon, job: Job) -> Lexicon:
-    """A burst is itself evidence of a word, so by default less confidence is asked."""
-    is_default = job.given is None and job.options.min_confidence is None and job.options.is_judged
-    return lexicon.filter(min_confidence=_BURST_CONFIDENCE) if is_default else lexicon
+@dataclass(frozen=True)
+class Analysis:
+    """Each part is computed when it is first asked for."""
 
+    job: Job
+    options: ContrastOptions
+    aliases: Aliases
+    sliced: Sliced
+    periods: Periods | None
+    groups: Groups | None
+    has_terms: bool
 
-def series_words(given: Iterable[str], is_judged: bool) -> list[str]:
-    """The words whose series is asked for. One that no text could hold is refused before any reading."""
-    words = listed_words(given).unique(maintain_order=True).to_list()
-    for word in words:
-        word_length(word, mixed=is_judged)
-    return words
+    @cached_property
+    def posts(self) -> Posts:
+        """Those that are learned from and counted."""
+        everything, is_needed = self.sliced.posts, self.sliced.is_needed
+        if is_needed is None or is_needed.all():
+            return everything
+        log.info("the dates need %s of %s", f"{is_needed.sum():,}", counted(len(is_needed), "post"))
+        return everything.only(is_needed)
 
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.posts.encode(self.job.plan.settings)
 
-def count_slices(corpus: Corpus, runner: Runner, lexicon: Lexicon, slice_of_post: pl.Series) -> Counts:
-    """Count the listed words."""
-    is_listed = lexicon.vocabulary.words["word"].is_in(lexicon.table["word"].implode())
-    return count_posts(corpus, runner, lexicon.vocabulary, is_listed.to_numpy(), slice_of_post)
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return self.job.lexicon(self.corpus, MOST_MIN_COUNT)
 
+    @cached_property
+    def by_author(self) -> bool:
+        """Whether an author counts once for a word in a slice."""
+        labels, groups = self.sliced.posts.labels, self.sliced.groups
+        if not labels["author"].count():
+            return False
+        voices = pl.col("author").drop_nulls().n_unique() + pl.col("author").null_count()
+        by_group = (
+            labels.select("author", group=groups.slice_of_post if groups else 0).drop_nulls("group").group_by("group")
+        )
+        most = by_group.agg(voices)["author"].max()
+        if most < (2 if self.options.author_column else _LEAST_AUTHORS):  # type: ignore[operator]
+            log.info(
+                "every post counts, since there are too few authors%s to count each once", " in a group" * bool(groups)
+            )
+            return False
+        log.info(
+            "an author counts once for a word in a period or group (%s counts posts)", spelled("author_column", "none")
+        )
+        return True
 
-def series(corpus: Corpus, runner: Runner, lexicon: Lexicon, periods: Periods, words: list[str]) -> pl.DataFrame:
-    """A listed word counts where it is used, as it does among the hot words; any other wherever it occurs."""
-    listed = cache(lambda: count_slices(corpus, runner, lexicon, periods.slice_of_post))
-    parts = []
-    for word in words:
-        if word in lexicon:
-            counts = listed()
-        else:
-            vocabulary = lexicon.vocabulary.insisting_on(word)
-            is_word = (vocabulary.words["word"] == word).to_numpy()
-            counts = count_posts(corpus, runner, vocabulary, is_word, periods.slice_of_post)
-        parts.append(periods.series(counts, word))
-        if not parts[-1]["count"].sum():
-            log.warning("no post of these periods uses %s", word)
-    return pl.concat(parts)
+    @property
+    def counted(self) -> str:
+        """What a count is a number of."""
+        return "author" if self.by_author else "post" if self.posts.labels["digest"].count() else "line"
 
+    def hot_words(self, top: int | None) -> pl.DataFrame:
+        rows = best_rows(self._rising, self.period_counts.words, top)
+        return self._in_periods(rows.with_columns(first=self._is_first(rows)))
 
-def deliver(table: pl.DataFrame, options: ResultOptions, fdr: float, shows_all: bool) -> pl.DataFrame:
-    if table.is_empty():
-        advice = f"{spelled('fdr', 1)} ranks them all the same"
-        log.warning("no word stands out more than chance allows at %s; %s", spelled("fdr", fdr), advice)
-    else:
-        log.info("found %s", counted(table.height, "row"))
-    deliver_result(table, options, shows_all)
-    return table
+    def falling_words(self, top: int | None) -> pl.DataFrame:
+        found = trends.falling(self._periods, self.period_counts, self.options.fdr)
+        return self._in_periods(best_rows(found, self.period_counts.words, top))
+
+    def events(self, top: int | None) -> pl.DataFrame:
+        hot = best_rows(self._rising, self.period_counts.words, MOST_WORDS)
+        finder = self.finder(hot["word"].unique(maintain_order=True))
+        return find_events(hot, self._periods, self.string_counts(finder), self.posts, finder, top)
+
+    def series(self, words: Iterable[str]) -> pl.DataFrame:
+        words = list(words)
+        finder = self.finder(words)
+        rows = list(dict.fromkeys(finder.indices(words).tolist()))
+        table = trends.series(self._periods, self.string_counts(finder), rows)
+        for word, count in table.group_by("word", maintain_order=True).agg(pl.col("count").sum()).rows():
+            if not count:
+                log.warning("no post of these periods has %s", word)
+        return table
+
+    def group_words(self, top: int | None) -> pl.DataFrame:
+        assert self.groups
+        counts = self.group_counts
+        rows = best_rows(self.groups.marked(counts, self.options.fdr), counts.words, top)
+        return self.groups.named(self._with_examples(rows, counts), rows["slice"])
+
+    def quotations(self, words: Iterable[str], count: int) -> pl.DataFrame:
+        """word, left, spelling and right, for up to `count` occurrences of each word from all over the text."""
+        words = list(words)
+        return sample_quotations(self.posts, self.finder(words), words, count)
+
+    def finder(self, words: Iterable[str]) -> Finder:
+        return Finder.of(words, self.aliases, self.job.plan.settings.script)
+
+    def string_counts(self, words: Finder | Iterable[str]) -> Counts:
+        """By period, wherever the strings occur. The rows are the finder's names: an alias has the row of its name."""
+        finder = words if isinstance(words, Finder) else self.finder(words)
+        slicing, size = self._period_slicing
+        return Counts(
+            pl.Series("word", finder.names, pl.String), string_uses(self.posts, self.job.runner, finder, slicing), size
+        )
+
+    @cached_property
+    def period_counts(self) -> Counts:
+        words, options = self.lexicon, self.job.plan.settings
+        if self.job.given is None and options.min_confidence is None and options.is_judged:
+            words = words.filter(min_confidence=_BURST_CONFIDENCE)
+        return self._word_counts(words, *self._period_slicing)
+
+    @cached_property
+    def group_counts(self) -> Counts:
+        assert self.groups
+        return self._word_counts(self.lexicon, *self._slicing(self.groups.slice_of_post, len(self.groups.names)))
+
+    @property
+    def _periods(self) -> Periods:
+        assert self.periods
+        return self.periods
+
+    @cached_property
+    def _period_slicing(self) -> tuple[Slicing, Array]:
+        return self._slicing(self._periods.slice_of_post, self._periods.slices.height)
+
+    @cached_property
+    def _rising(self) -> pl.DataFrame:
+        return trends.rising(self._periods, self.period_counts, self.options.fdr)
+
+    def _slicing(self, slice_of_post: pl.Series, slice_count: int) -> tuple[Slicing, Array]:
+        """And the size of each slice."""
+        if self.sliced.is_needed is not None:
+            slice_of_post = slice_of_post.filter(self.sliced.is_needed)
+        slicing = Slicing.of(self.posts.labels, slice_of_post, slice_count, self.by_author)
+        return slicing, slice_sizes(self.corpus, self.job.runner, self.lexicon.vocabulary, slicing)
+
+    def _word_counts(self, words: Lexicon, slicing: Slicing, size: Array) -> Counts:
+        """The aliases' names wherever they occur, and the listed terms and words where the best path has them."""
+        runner, finder = self.job.runner, self.finder([])
+        spellings = pl.Series(plain_spellings(list(finder.index)), dtype=pl.String)
+        vocabulary = self.lexicon.vocabulary.insisting_on(spellings)
+        known = vocabulary.words["word"]
+        is_listed = known.is_in(pl.concat([self.lexicon.table["word"], words.table["word"]]).implode())
+        is_counted = (is_listed & ~keys(known).is_in(keys(spellings).implode())).to_numpy()
+        rows = np.where(is_counted, np.arange(len(known)) + len(finder.names), -1)
+        uses = word_uses(self.corpus, runner, vocabulary, rows, slicing)
+        if finder.names:
+            uses += string_uses(self.posts, runner, finder, slicing)
+        return Counts(pl.concat([pl.Series("word", finder.names, pl.String), known]), uses, size)
+
+    def _is_first(self, rows: pl.DataFrame) -> pl.Series:
+        """Whether no earlier post of the group has the word: not inside a longer one, nor before the baseline."""
+        finder = self.finder(rows.filter("first")["word"].unique(maintain_order=True))
+        earliest = trends.earliest_slices(self._periods, self.sliced.posts, finder)
+        names = pl.Series([finder.index.get(word) for word in rows["word"]], dtype=pl.Int32)
+        pairs = rows.select("slice", name=names).join(
+            earliest.with_columns(is_first=True), ["name", "slice"], "left", maintain_order="left"
+        )
+        return pairs["is_first"].is_not_null() & rows["first"]
+
+    def _with_examples(self, rows: pl.DataFrame, counts: Counts) -> pl.DataFrame:
+        posts = counts.uses.slicing.post[rows["place"].to_numpy()]
+        finder = self.finder(rows["word"].unique(maintain_order=True))
+        return rows.select("word", pl.exclude(_LOCATION), examples(rows["word"], posts, self.posts, finder))
+
+    def _in_periods(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return self._periods.named(self._with_examples(rows, self.period_counts), self._periods.slices[rows["slice"]])

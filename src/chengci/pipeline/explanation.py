@@ -62,8 +62,8 @@ class Explanation:
 
 
 def explain_word(word: str, job: Job) -> Explanation:
-    [word] = plain_spellings([fold_script(" ".join(word.split()), job.options.script)])
-    length = word_length(word, job.options.is_judged)
+    [word] = plain_spellings([fold_script(" ".join(word.split()), job.plan.settings.script)])
+    length = word_length(word, job.plan.settings.is_judged)
     corpus, runner = job.read(), job.runner
     measured = occurrences.measure_words(corpus, runner, [word])
     if measured.is_empty():

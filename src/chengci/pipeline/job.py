@@ -11,7 +11,8 @@ from chengci.encode.corpus import Corpus, build_corpus
 from chengci.lexicon.learning import Plan, learn
 from chengci.lexicon.lexicon import Lexicon, as_lexicon
 from chengci.options.dates import TimeOptions
-from chengci.options.lexicon import LearnOptions, LexiconOptions, Settings
+from chengci.options.declaration import Options
+from chengci.options.lexicon import LexiconOptions, Settings
 from chengci.options.reading import ReadOptions
 from chengci.options.running import RunOptions
 from chengci.options.thresholds import ThresholdOptions
@@ -26,7 +27,7 @@ class Job:
     """One run of a command. It hands each stage that stage's own options."""
 
     inputs: Input
-    options: LearnOptions
+    options: Options
     runner: Runner
     plan: Plan
     #: The lexicon that the caller gave, under any thresholds and lists that came with it.
@@ -67,7 +68,7 @@ class Job:
 
 
 @contextmanager
-def start_job(inputs: Input, options: LearnOptions) -> Iterator[Job]:
+def start_job(inputs: Input, options: Options) -> Iterator[Job]:
     """Faults in the options, the word lists and a given lexicon show before any text is read."""
     refuse_forked_child()
     given = None

@@ -2,9 +2,6 @@
 
 import polars as pl
 
-from chengci.contrast.groups import Groups
-from chengci.contrast.periods import Periods
-from chengci.contrast.slices import period_names
 from chengci.encode.corpus import Corpus
 from chengci.errors import spelled
 from chengci.lexicon.lexicon import Lexicon
@@ -14,7 +11,7 @@ from chengci.page import origin, slices
 from chengci.page.document import Json
 from chengci.page.room import BYTES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_list, describe_passages, ranking_of
-from chengci.pipeline.contrast import MOST_MIN_COUNT, count_slices, for_trends, read_labelled
+from chengci.pipeline.contrast import analyse
 from chengci.pipeline.job import Job
 from chengci.progress import log
 
@@ -25,29 +22,25 @@ _CONTEXTS, _NEIGHBOURS, _LEADING_CURVES = 3, 6, 3
 
 def page_content(job: Job, options: PeriodOptions) -> Json:
     runner, top, room = job.runner, options.top or _EACH, Room(BYTES)
-    corpus, groupings = read_labelled(job, options, "if evident")
-    groups = Groups.of(corpus, groupings, options, None) if groupings else None
-    has_time = "time" in corpus.labels.columns and (options.time_column or corpus.labels["time"].is_not_null().any())
-    lexicon = job.lexicon(corpus, MOST_MIN_COUNT) if groups or has_time else job.lexicon(corpus)
+    analysis = analyse(job, options, "if evident")
+    corpus, periods, groups = analysis.corpus, analysis.periods, analysis.groups
+    lexicon = analysis.lexicon if groups or periods else job.lexicon(corpus)
     page: Json = {
-        "summary": _summary(job, corpus, lexicon) | {"each": top},
+        "summary": _summary(job, corpus, lexicon, analysis.posts.labels.height) | {"each": top},
         "words": describe_list(lexicon, room, 0.22),
         "distribution": describe_distribution(lexicon),
     }
     words = ranking_of(page["words"])
-    periods = Periods.of(corpus, [], options) if has_time else None
     if periods and periods.slices.height > 1:
-        counts = count_slices(corpus, runner, for_trends(lexicon, job), periods.slice_of_post)
-        hot = periods.hot_words(counts, corpus, top)
-        starts = periods.calendar(periods.slices.filter("is_shown")["start"]).to_frame()
-        starts = starts.join(periods.slices, on="start", how="left", maintain_order="left")
-        calendar = starts.select(period_names(starts["start"], periods.every), "slice")
+        counts, hot, calendar = analysis.period_counts, analysis.hot_words(top), periods.calendar()
         hottest = hot.sort("score", descending=True)["word"].unique(maintain_order=True)
         words = in_turn(hottest, words)
         page["timeline"] = {
             "every": periods.every,
             "baseline": options.baseline,
-            "end": period_names(starts["start"].tail(1).dt.offset_by(periods.every), periods.every).item(),
+            "end": periods.names(periods.starts().select(periods.later(pl.col("start").last())).to_series())[
+                "period"
+            ].item(),
             "leading": words.head(_LEADING_CURVES).to_list(),
             **slices.describe_periods(calendar, counts, room),
             **slices.describe_hot_words(calendar, hot, room),
@@ -56,8 +49,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     elif periods:
         log.info("all posts fall in one period, so the page has no hot words; try a shorter %s", spelled("every"))
     if groups:
-        counts = count_slices(corpus, runner, lexicon, groups.slice_of_post)
-        marked = groups.marked_words(counts, corpus, options.fdr, top)
+        counts, marked = analysis.group_counts, analysis.group_words(top)
         words = in_turn(marked.sort("score", descending=True)["word"], words)
         page["groups"] = slices.describe_groups(groups.names, counts, marked, words, room)
     found = survey(corpus, runner, words.to_list(), _CONTEXTS, _NEIGHBOURS)
@@ -66,7 +58,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     return page
 
 
-def _summary(job: Job, corpus: Corpus, lexicon: Lexicon) -> Json:
+def _summary(job: Job, corpus: Corpus, lexicon: Lexicon, posts: int) -> Json:
     given = job.options.changed()
     chosen = {name: lexicon.options.get(name) for name in ("method", "max_length", "min_count", "min_confidence")}
     included, excluded = (job.plan.lists.get(name, pl.Series(dtype=pl.String)) for name in ("include", "exclude"))
@@ -77,12 +69,12 @@ def _summary(job: Job, corpus: Corpus, lexicon: Lexicon) -> Json:
         "counted": "post",
         "facts": {
             "characters": corpus.unit_count,
-            "posts": corpus.labels.height,
+            "posts": posts,
             "candidates": lexicon.origin.candidates,
             "listed_words": len(lexicon),
         },
         "settings": origin.flags(chosen | given),
         "command": origin.next_command(job.inputs, given),
         "included": included.filter(~included.is_in(excluded.implode())).to_list(),
-        "has_rejected": any(origin.is_download("exclude", each) for each in job.options.exclude),
+        "has_rejected": any(origin.is_download("exclude", each) for each in job.plan.settings.exclude),
     }

@@ -5,30 +5,48 @@ from pathlib import Path
 import polars as pl
 
 from chengci.charts.chart import Chart, check_chart_file
-from chengci.charts.contrast import groups_chart, series_chart, trends_chart
-from chengci.errors import ChengciError, spelled
+from chengci.charts.cloud import groups_cloud
+from chengci.charts.contrast import events_chart, groups_chart, series_chart, trends_chart
+from chengci.errors import ChengciError, import_extra, spelled
 from chengci.lexicon.lexicon import Lexicon
-from chengci.options.output import DICTIONARY_FORMATS, ResultOptions, WordListOptions
+from chengci.options.output import DICTIONARY_FORMATS, CloudOptions, Language, ResultOptions, WordListOptions
 from chengci.output import screen
 from chengci.output.files import is_screen, whole_file
 from chengci.output.formats import check_suffix, table_format
 from chengci.output.tables import save_table
+from chengci.progress import counted, log
+
+#: A table is known by its columns.
+_CHARTS = [
+    (("words", "start", "end", "peak"), events_chart),
+    (("word", "period", "posts"), series_chart),
+    (("word", "period"), trends_chart),
+    (("word", "group"), groups_chart),
+]
+_CLOUDS = [(("word", "group"), groups_cloud)]
 
 
-def plot(result: Lexicon | pl.DataFrame, output: Path | str | None = None) -> Chart:
-    """The chart of what `discover`, `trends` or `groups` returned. It shows in a notebook, or is saved."""
+def plot(
+    result: Lexicon | pl.DataFrame, output: Path | str | None = None, *, lang: Language = "en", cloud: bool = False
+) -> Chart:
+    """The chart of what `discover`, `terms`, `trends` or `groups` returned. It shows in a notebook, or is saved.
+
+    With `cloud` it is a word cloud: of a lexicon, or one for each group.
+    """
+    lang = ResultOptions(lang=lang).lang
     if isinstance(result, Lexicon):
-        return result.plot(output)
-    if not {"word", "count", "score"} <= set(result.columns) or not {"period", "group"} & set(result.columns):
-        raise ChengciError("plot takes a Lexicon, or the table that trends or groups returned")
-    draw = (
-        groups_chart if "period" not in result.columns else series_chart if "posts" in result.columns else trends_chart
-    )
-    return draw(result).saved_to(output)
+        return result.cloud(output) if cloud else result.plot(output, lang=lang)
+    for columns, draw in _CLOUDS if cloud else _CHARTS:
+        if {*columns, "count", "score"} <= set(result.columns):
+            return draw(result, lang).saved_to(output)
+    raise ChengciError(f"plot takes a Lexicon, or the table that {'' if cloud else 'trends or '}groups returned")
 
 
-def check_table(output: Path | None, chart: Path | None = None) -> None:
+def check_table(output: Path | None, chart: Path | None = None, cloud: Path | None = None) -> None:
     check_chart_file(chart)
+    check_chart_file(cloud)
+    if cloud:
+        import_extra("wordcloud", "plot", "a word cloud")
     if output:
         table_format(output)
 
@@ -41,14 +59,18 @@ def deliver_table(table: pl.DataFrame, output: Path | None, shows_all: bool = Fa
         save_table(table, output)
 
 
-def deliver_result(table: pl.DataFrame, options: ResultOptions, shows_all: bool = False) -> None:
+def deliver_contrast(table: pl.DataFrame, options: ResultOptions, fdr: float, shows_all: bool) -> None:
+    if table.is_empty():
+        advice = f"{spelled('fdr', 1)} ranks them all the same"
+        log.warning("no word stands out more than chance allows at %s; %s", spelled("fdr", fdr), advice)
+    else:
+        log.info("found %s", counted(table.height, "row"))
     deliver_table(table, options.output, shows_all)
-    if options.plot:
-        plot(table, options.plot)
+    _draw(table, options.only(CloudOptions))
 
 
 def check_word_list(options: WordListOptions) -> None:
-    check_table(None if options.format else options.output, options.plot)
+    check_table(None if options.format else options.output, options.plot, options.cloud)
     if options.format and options.output:
         check_suffix(options.output, options.format)
     if options.format in ("xlsx", "parquet") and is_screen(options.output):
@@ -64,5 +86,11 @@ def deliver_word_list(lexicon: Lexicon, options: WordListOptions, min_confidence
     elif output:
         with whole_file(output) as file:
             lexicon.write(file, format or table_format(output))
+    _draw(lexicon, options)
+
+
+def _draw(result: Lexicon | pl.DataFrame, options: CloudOptions) -> None:
     if options.plot:
-        lexicon.plot(options.plot)
+        plot(result, options.plot, lang=options.lang)
+    if options.cloud:
+        plot(result, options.cloud, lang=options.lang, cloud=True)

@@ -31,6 +31,20 @@ def read_table(source: Any, expected: Iterable[str] = (), encoding: str | None =
     return pl.concat([pl.DataFrame(), *frames], how="diagonal")
 
 
+def read_text(path: Path) -> str:
+    """A small file whole. A workbook's rows become lines with tabs between their cells."""
+    lines = []
+    for stream in open_named(path, Reader(Notes(), None, wants_table=False)):
+        content = format_of(stream).read(stream) if stream.name.lower().endswith((".xlsx", ".xls", ".ods")) else None
+        if isinstance(content, Workbook):
+            batches = (batch for grid in content.sheets.values() for batch in grid.batches)
+            rows = (row for batch in batches for row in (batch.rows() if isinstance(batch, pl.DataFrame) else batch))
+            lines += ["\t".join(cell or "" for cell in row) for row in rows]
+        else:
+            lines.append("".join(stream.blocks()))
+    return "\n".join(lines)
+
+
 def open_named(path: Path, reader: Reader) -> Iterator[Stream]:
     """The one file that an option names."""
     path = path.expanduser()

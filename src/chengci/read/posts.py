@@ -12,7 +12,7 @@ import polars as pl
 from chengci.errors import ChengciError, spelled
 from chengci.read.chunks import Chunk
 from chengci.read.notes import Notes
-from chengci.read.request import FROM_NAME, Request, group_column
+from chengci.read.request import Request, group_column
 from chengci.read.tables.cells import strings
 from chengci.read.tables.dates import parse_times
 from chengci.read.text.markdown import remove_markup, without_front_matter
@@ -24,6 +24,7 @@ from chengci.read.text.spacing import close_gaps, is_spaced
 SHORTEST_COPY = 8
 #: What sites write for an author whom they do not name.
 _NOBODY = ["", "0", "-", "nan", "null", "None", "NULL", "匿名", "匿名用户", "未知", "账号已注销", "已注销"]
+_TIME_GROUPS = {"hour": "%H", "weekday": "%u %a", "month": "%Y-%m", "year": "%Y"}
 _text = pl.col("text")
 
 
@@ -40,7 +41,7 @@ def prepare(chunks: list[Chunk], request: Request, notes: Notes) -> Batch:
     clean, dedupe = request.options.clean, request.options.dedupe
     if clean is not False:
         chunks = [_as_read(chunk, notes) for chunk in chunks]
-    if not (clean or dedupe or request.by or any(chunk.is_table or chunk.date for chunk in chunks)):
+    if not (clean or dedupe or request.by or request.source or any(chunk.is_table or chunk.date for chunk in chunks)):
         text = "".join(_plain_text(run, clean) for run in _alike(chunks))
         return Batch(fold_script(text, request.options.script), None)
     posts = pl.concat([_cleaned(run, request, notes) for run in _alike(chunks)])
@@ -129,7 +130,13 @@ def _labels(posts: pl.DataFrame, run: list[Chunk], request: Request, notes: Note
     if request.author:
         author = pl.col("author").str.strip_chars() if "author" in posts.columns else pl.lit(None, pl.String)
         labels["author"] = pl.when(~author.is_in(_NOBODY)).then(author.hash())
-    derived = {FROM_NAME: pl.col("source"), "hour": time.dt.strftime("%H"), "weekday": time.dt.strftime("%u %a")}
+    if request.source:
+        labels["source"] = pl.col("source").cast(pl.Categorical)
+    derived = {name: time.dt.strftime(format) for name, format in _TIME_GROUPS.items()} | {
+        "file": pl.col("source"),
+        "folder": ("./" + pl.col("source").str.replace_all("\\", "/", literal=True)).str.replace("[^/]*$", ""),
+        "chapter": pl.lit(None, pl.String),  # Only the whole book shows which lines are its headings.
+    }
     for position, group in enumerate(request.by):
         name = group_column(position)
         labels[name] = (pl.col(name) if name in posts.columns else derived[group]).cast(pl.Categorical)

@@ -7,7 +7,7 @@ from chengci.options.dates import TimeOptions
 from chengci.options.reading import ReadOptions
 
 #: Groups that need no column of their own.
-FROM_TIME, FROM_NAME = ("hour", "weekday"), "file"
+FROM_TIME, FROM_SOURCE = ("hour", "weekday", "month", "year"), ("file", "folder", "chapter")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,10 @@ class Request:
     by: tuple[str, ...] = ()
     #: Label each post with its author, where a table names one.
     author: bool = False
+    #: Label each line with its `source`.
+    source: bool = False
+    #: The column of `by` that holds the ids of a joined table.
+    key: str | None = None
     #: Lines are wanted as the source has them, so none are rejoined.
     is_verbatim: bool = False
 
@@ -39,11 +43,11 @@ class Request:
 
     @property
     def needs_columns(self) -> bool:
-        return any(group not in (*FROM_TIME, FROM_NAME) for group in self.by)
+        return any(group not in (*FROM_TIME, *FROM_SOURCE) for group in self.by)
 
     @property
     def needs_table(self) -> bool:
-        return self.time == "yes" or any(group != FROM_NAME for group in self.by)
+        return self.time == "yes" or any(group not in FROM_SOURCE for group in self.by)
 
 
 def group_column(position: int) -> str:

@@ -32,16 +32,27 @@ class Matcher:
         self._id_of_point = np.full(CODE_POINTS, _OTHER, np.uint32)
         self._id_of_point[used], self._id_of_point[ord("\n")] = np.arange(len(used)) + _OTHER + 1, _LINE
         self._edges, self._prefix, nodes = trie.from_lines(self._id_of_point[folded], len(used) + _OTHER + 1)
-        is_word = np.zeros(len(self._prefix), bool)
-        is_word[nodes[nodes > _OTHER]] = True
-        self._counts = _word_counts(self._prefix, is_word)
+        self._word_of_node = np.full(len(self._prefix), -1, np.int32)
+        spelled, firsts = np.unique(nodes, return_index=True)
+        self._word_of_node[spelled[spelled > _OTHER]] = firsts[spelled > _OTHER]
+        self._counts = _word_counts(self._prefix, self._word_of_node >= 0)
+        #: For each word, the index of the first that is spelled alike, or -1 if it has nothing to match.
+        self.first_alike = self._word_of_node[nodes]
 
     def find(self, points: Array) -> Array:
         """The start and end of every match, by start, and the longest first."""
-        kinds = characters.kinds()
-        folded, places = _fold(points, kinds, characters.caseless_forms())
+        return self._match(points, as_tokens=True)[0]
+
+    def search(self, points: Array) -> tuple[Array, Array]:
+        """The same, and each match's word, as a reader would search: `GPT` is also found in `ChatGPT` and `GPT4`."""
+        spans, nodes = self._match(points, as_tokens=False)
+        return spans, self._word_of_node[nodes]
+
+    def _match(self, points: Array, as_tokens: bool) -> tuple[Array, Array]:
+        kinds, forms = characters.kinds(), (characters.plain_forms(True), characters.caseless_forms())
+        folded, places = _fold(points, kinds, forms[1])
         nodes, lengths = trie.longest_matches(self._edges, self._id_of_point.take(folded), _OTHER + 1)
-        return _matches(nodes, lengths, self._prefix, self._counts, places, points, kinds)
+        return _matches(nodes, lengths, self._prefix, self._counts, places, points, kinds, forms, as_tokens)
 
 
 @kernel
@@ -73,25 +84,43 @@ def _word_counts(prefix: Array, is_word: Array) -> Array:
 
 @kernel
 def _matches(
-    nodes: Array, lengths: Array, prefix: Array, counts: Array, places: Array, points: Array, kinds: Array
-) -> Array:
+    nodes: Array,
+    lengths: Array,
+    prefix: Array,
+    counts: Array,
+    places: Array,
+    points: Array,
+    kinds: Array,
+    forms: tuple[Array, Array],
+    as_tokens: bool,
+) -> tuple[Array, Array]:
     starts, count, most = np.empty(len(nodes) + 1, np.int32), 0, 0
     for start in range(len(nodes)):
         words = counts[np.uint64(nodes[start])]
         starts[count] = start
         count, most = count + (words > 0), most + words
-    found, rows = np.empty((most, 2), np.int32), 0
+    found, found_nodes, rows = np.empty((most, 2), np.int32), np.empty(most, np.int32), 0
     for start in starts[:count]:
         node, stop = nodes[start], np.int64(start) + lengths[start]
-        if start and min(kinds[points[places[start - 1]]], kinds[points[places[start]]]) >= LETTER:
+        if start and not _is_edge(points[places[start - 1]], points[places[start]], kinds, forms, as_tokens):
             continue
         while counts[node]:
             end = places[stop - 1] + 1
             while end < len(points) and kinds[points[end]] == INVISIBLE:
                 end += 1
-            is_edge = end == len(points) or min(kinds[points[places[stop - 1]]], kinds[points[end]]) < LETTER
+            is_edge = end == len(points) or _is_edge(points[places[stop - 1]], points[end], kinds, forms, as_tokens)
             if is_edge and counts[node] > counts[prefix[node]]:
-                found[rows, 0], found[rows, 1] = places[start], end
+                found[rows, 0], found[rows, 1] = places[start], end if as_tokens else places[stop - 1] + 1
+                found_nodes[rows] = node
                 rows += 1
             node, stop = prefix[node], stop - 1
-    return found[:rows]
+    return found[:rows], found_nodes[:rows]
+
+
+@kernel
+def _is_edge(before: int, after: int, kinds: Array, forms: tuple[Array, Array], as_tokens: bool) -> bool:
+    if min(kinds[before], kinds[after]) < LETTER:
+        return True
+    plain, caseless = forms
+    starts_capitals = plain[before] == caseless[before] and plain[after] != caseless[after]
+    return not as_tokens and (kinds[before] != kinds[after] or starts_capitals)

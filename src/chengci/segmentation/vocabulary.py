@@ -59,10 +59,10 @@ class Vocabulary:
         words = table.select("word", "is_included", weight=weight, is_listed=pl.repeat(True, pl.len()))
         return cls(words, pl.DataFrame(schema=UNIT_SCHEMA))
 
-    def insisting_on(self, word: str) -> "Vocabulary":
-        """It wins wherever it occurs."""
-        insisted = pl.DataFrame({"word": [word], "weight": [_ALWAYS_WINS]}, schema_overrides={"weight": pl.Float32})
-        others = self.words.select("word", "weight").filter(pl.col("word") != word)
+    def insisting_on(self, words: pl.Series) -> "Vocabulary":
+        """They win wherever they occur."""
+        insisted = words.to_frame("word").with_columns(weight=pl.lit(_ALWAYS_WINS, pl.Float32))
+        others = self.words.select("word", "weight").filter(~pl.col("word").is_in(words.implode()))
         return Vocabulary(pl.concat([others, insisted]), self.units)
 
     def spellings(self) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from chengci.errors import ChengciError, spelled
 from chengci.read.notes import Malformed, Unreadable
-from chengci.read.request import FROM_NAME, FROM_TIME, Request
+from chengci.read.request import FROM_SOURCE, FROM_TIME, Request
 from chengci.read.tables import names as known
 from chengci.read.tables.names import plain
 from chengci.read.tables.text_columns import evident_text, has_chinese
@@ -110,11 +110,11 @@ def _text(heading: Heading, groups: list[int | None]) -> list[int]:
 
 def _group(heading: Heading, group: str, request: Request) -> int | None:
     if heading.lookup(group) is None:
-        if group in (*FROM_TIME, FROM_NAME):
+        if group in (*FROM_TIME, *FROM_SOURCE):
             return None
         if group == "author" and (at := _author(heading, request, known.AUTHOR_NAMES + known.AUTHOR_IDS)) is not None:
             return at
-    return heading.find(group, "by")
+    return heading.find(group, "on" if group == request.key else "by")
 
 
 def _author(heading: Heading, request: Request, patterns: list[re.Pattern[str]]) -> int | None:

@@ -38,6 +38,11 @@ def remove_noise(posts: pl.Series) -> pl.Series:
     return _where(posts, "/", lambda some: some.str.replace(_LAST_FACES, "${1}"))
 
 
+def is_noise(text: str) -> bool:
+    """Whether cleaning would change it."""
+    return bool(remove_noise(pl.Series([text]))[0] != text)
+
+
 def _where(posts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """A slow change is made only to the posts that a fast pattern picks."""
     rows = posts.str.contains(pattern).arg_true()

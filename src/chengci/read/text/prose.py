@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import regex
 
@@ -14,6 +15,7 @@ _NARROWEST, _WIDEST = 10, 200
 #: A wrapped line may fall this far short, since wide letters and closing marks move the break.
 _FULL, _OVERFULL = 0.85, 1.5
 _FEWEST_FULL = 5
+_INVISIBLE = "\u200b"
 _SENTENCE_MARKS = "。！？!?．"
 _CLOSERS = _SENTENCE_MARKS + '：:…”’」』）)"'
 #: In order of preference: after a line, after a mark that ends every token, or between two ideographs.
@@ -63,6 +65,25 @@ def unwrap(blocks: Iterable[str], width: int) -> Iterator[str]:
         yield "".join(pieces)
     if last:
         yield "\n"
+
+
+def hide_wrapping(text: str, unwrap: bool | None) -> str:
+    """Where prose is hard-wrapped, its line ends become invisible characters. Every position stays."""
+    width = None if unwrap is False else wrap_width(text, forced=bool(unwrap))
+    if width is None:
+        return text
+    lines = text.split("\n")
+    for at, (line, following) in enumerate(pairwise([line.strip() for line in lines])):
+        if (
+            following
+            and _FULL * width <= len(line) <= _OVERFULL * width
+            and not (line[-1].isascii() and following[0].isascii())
+        ):
+            lines[at] = lines[at].rstrip().ljust(len(lines[at]) + 1, _INVISIBLE)
+            lines[at + 1] = lines[at + 1].lstrip().rjust(len(lines[at + 1]), _INVISIBLE)
+        else:
+            lines[at] += "\n"
+    return "".join(lines)
 
 
 def cut_blocks(texts: Iterable[str]) -> Iterator[str]:

@@ -1,0 +1,39 @@
+"""Which chapter each line of a book is in."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from chengci.contrast.posts import Block, Posts
+from chengci.read import find_chapters, heading_lines
+
+
+@dataclass(frozen=True)
+class Chapters:
+    #: The row, source, number and title of each heading.
+    headings: pl.DataFrame
+    #: Null before a source's first heading.
+    number_of_post: pl.Series
+
+    @classmethod
+    def of(cls, posts: Posts, each_source_apart: bool) -> "Chapters":
+        marked = pl.concat(posts.runner.map_here(_marked, posts.blocks, None))
+        lines = posts.labels.select(row=pl.int_range(pl.len()), source=pl.col("source").cast(pl.String))
+        headings = find_chapters(lines[marked["row"]].with_columns(marked["text"]), each_source_apart)
+        return cls(headings, in_chapters(lines, headings)["number"])
+
+    @property
+    def titles(self) -> pl.DataFrame:
+        """number, title. Books that are counted apart may give a number several titles, and then it has none."""
+        title = pl.col("title")
+        return self.headings.group_by("number").agg(pl.when(title.n_unique() == 1).then(title.first())).sort("number")
+
+
+def in_chapters(lines: pl.DataFrame, headings: pl.DataFrame) -> pl.DataFrame:
+    """Lines with a `row` and a `source`, in order, get the `number` and `title` of their chapter."""
+    return lines.join_asof(headings, on="row", by="source", check_sortedness=False)
+
+
+def _marked(block: Block) -> pl.DataFrame:
+    lines = pl.Series([block.text()]).str.split("\n").explode()
+    return heading_lines(lines).to_frame("text").with_row_index("row", block.rows.start).drop_nulls()

@@ -1,0 +1,111 @@
+"""Read the posts for `trends`, `groups` and `report`, and put each into its period and its group."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import polars as pl
+
+from chengci.contrast.chapters import Chapters
+from chengci.contrast.grouping import Grouping
+from chengci.contrast.groups import Groups
+from chengci.contrast.periods import Periods, is_within, no_post_within
+from chengci.contrast.posts import Posts
+from chengci.errors import ChengciError, spelled
+from chengci.options.contrast import ContrastOptions
+from chengci.options.periods import CHAPTER, PeriodOptions
+from chengci.pipeline.job import Job
+from chengci.progress import counted, log
+from chengci.read import Join, Notes, group_column
+
+Time = Literal["no", "if evident", "yes"]
+
+
+@dataclass(frozen=True)
+class Sliced:
+    #: All that was read. The periods and the groups have a slice for each of these.
+    posts: Posts
+    periods: Periods | None
+    groups: Groups | None
+    #: Under `since` and `until`, which posts are reported or in a baseline.
+    is_needed: pl.Series | None
+
+
+def read_sliced(job: Job, options: ContrastOptions, time: Time, clean: bool = True) -> Sliced:
+    """With a `time` of "yes" each group has periods of its own, and with "if evident" the two axes are apart."""
+    periodic = options.only(PeriodOptions)
+    is_limited, by_chapter = bool(options.since or options.until), periodic.every == CHAPTER
+    if by_chapter and is_limited:
+        raise ChengciError(f"{spelled('since')} and {spelled('until')} are dates, so they cannot choose chapters")
+    groupings = [Grouping.parse(spec) for spec in options.by]
+    join = _join(job, options, groupings)
+    by = [join.on if join and each.column in join.columns else each.column for each in groupings]
+    is_named = time != "no" and options.time_column
+    request = job.request("no" if by_chapter else "yes" if is_limited or is_named else time, by)
+    request = replace(request, author=True, source=True, key=join.on if join else None)
+    if not clean:
+        request = replace(request, options=replace(request.options, clean=False))
+    notes = Notes()
+    posts = Posts.read(job.sources(notes), request, job.runner, notes)
+
+    groups = _groups(posts, groupings, join) if groupings else None
+    periods = None if time == "no" else _periods(posts, groups if time == "yes" else None, periodic, time)
+    if not is_limited:
+        return Sliced(posts, periods, groups, None)
+    is_reported = posts.labels.select(is_within(pl.col("time"), options)).to_series()
+    if groups and time != "yes":
+        if not is_reported.any():
+            raise no_post_within(posts.labels["time"])
+        groups = replace(groups, slice_of_post=pl.select(pl.when(is_reported).then(groups.slice_of_post)).to_series())
+    return Sliced(posts, periods, groups, periods.is_needed() if periods else is_reported)
+
+
+def _join(job: Job, options: ContrastOptions, groupings: list[Grouping]) -> Join | None:
+    if options.join is None and options.on is None:
+        return None
+    if options.join is None or options.on is None or not groupings:
+        raise ChengciError(
+            f"{spelled('join')} names a table of users, {spelled('on')} its column of ids, "
+            f"and {spelled('by')} the column to take from it: give all three"
+        )
+    return Join.read(options.join, options.on, [each.column for each in groupings], None)
+
+
+def _groups(posts: Posts, groupings: list[Grouping], join: Join | None) -> Groups:
+    names = [each.column for each in groupings]
+    columns = {name: posts.labels[group_column(position)] for position, name in enumerate(names)}
+    if join:
+        columns |= join.values(columns[next(iter(join.columns))])
+    titles = None
+    if CHAPTER in columns and columns[CHAPTER].is_null().all():  # No table has a column of that name.
+        chapters = _chapters(posts, each_source_apart="file" in names)
+        columns[CHAPTER] = chapters.number_of_post
+        titles = (
+            {str(number): title for number, title in chapters.titles.rows()}
+            if groupings == [Grouping(CHAPTER)]
+            else None
+        )
+    return replace(Groups.of(groupings, [columns[name] for name in names]), titles=titles)
+
+
+def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, time: Time) -> Periods | None:
+    if options.every == CHAPTER:
+        chapters = _chapters(posts, each_source_apart=groups is not None and "file" in options.by)
+        if outside := chapters.number_of_post.null_count():
+            log.info("left out %s before the first chapter", counted(outside, "line"))
+        return Periods.of_chapters(chapters, groups, options)
+    if time == "yes" or options.time_column or posts.labels["time"].is_not_null().any():
+        return Periods.of_times(posts.labels["time"], groups, options)
+    chapters = Chapters.of(posts, each_source_apart=False)
+    # Posts that happen to start like headings do not make a book.
+    is_book = chapters.headings.height and 2 * chapters.number_of_post.count() > posts.labels.height
+    return Periods.of_chapters(chapters, None, options) if is_book else None
+
+
+def _chapters(posts: Posts, each_source_apart: bool) -> Chapters:
+    chapters = Chapters.of(posts, each_source_apart)
+    if chapters.headings.is_empty():
+        raise ChengciError(
+            "found no chapters: each needs a heading on a line of its own, such as 第十二回, 第12章 or ## Title"
+        )
+    log.info("found %s", counted(chapters.headings.height, "chapter"))
+    return chapters
