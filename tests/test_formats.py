@@ -25,7 +25,7 @@ from chengci.options.dates import TimeOptions
 from chengci.options.reading import ReadOptions
 from chengci.options.running import RunOptions
 from chengci.read import Notes, Request, list_sources, map_chunks, parallel, prepare, quotations, read_table
-from chengci.read.formats import delimited
+from chengci.read.formats import delimited, json_values
 from chengci.read.sources import decoding
 from chengci.read.sources.containers import zstd
 from chengci.run.runner import start
@@ -109,7 +109,7 @@ def telegram():
 
 RULE = "=" * 64
 LOGS = {
-    "qq.txt": f"消息记录（此消息记录为文本格式，不支持重新导入）\n\n"
+    "qq.txt": "消息记录（此消息记录为文本格式，不支持重新导入）\n\n"
     + f"{RULE}\n消息分组:我的群聊\n{RULE}\n消息对象:读书会\n{RULE}\n\n"
     + "2024-05-01 7:00:00 系统消息(10000)\n某人加入本群。\n\n"
     + each("{time} 【管理员】{who}({account})\n{text}[图片]/捂脸\n"),
@@ -121,6 +121,8 @@ LOGS = {
     + each('1,0,{epoch},{text},,{who},wxid_{account}\n10000,0,{epoch},"你撤回了一条消息",,{who},wxid_{account}'),
     "wechat-dump.csv": "MsgSvrID,type_name,is_sender,sender,msg,CreateTime\n"
     + each("1,文本,0,{who},{text},{time}\n2,系统通知,0,{who},拍了拍我,{time}"),
+    "wechat-names.csv": "消息ID,类型,发送人,时间,内容\n"
+    + each("1,文本,{who},{time},{text}\n2,图片,{who},{time},一张图片"),
     "danmaku.xml": '<?xml version="1.0" encoding="UTF-8"?><i><chatid>1</chatid>'
     + each('<d p="{n}.5,1,25,16777215,{epoch}000,0,ab,9" user="{who}">{text}\x08</d>', "")
     + "</i>",
@@ -170,6 +172,13 @@ TEXTS = {
     "tags.csv": "内容,详细内容\n" + each("咨询,{text}"),
     "cut-copy.csv": "content,content_cut\n" + "\n".join(f"{post},{' '.join(post[:-2])}" for post in POSTS),
     "beside-its-post.csv": "微博正文,评论内容\n" + each("这是被评论的那一条微博，每一行都有。,{text}"),
+    "turns.jsonl": each(
+        '{{"messages": [{{"role": "system", "content": "你是助手。"}}, {{"role": "user", "content": "{text}"}}]}}'
+    ),
+    "nested.json": json.dumps({"data": [{"id": 1, "paragraphs": [{"id": "甲", "context": post}]} for post in POSTS]}),
+    "by-ids.json": json.dumps(
+        [{"mapping": {f"{at}a": {}, f"{at}b": {"message": {"content": {"parts": [POSTS[at]]}}}}} for at in range(24)]
+    ),
     "profile.jsonl": each('{{"text": "{text}", "user": {{"description": "第{n}个人的简介，写得很长。"}}}}'),
 }
 SAVINGS = {
@@ -235,6 +244,7 @@ def test_several_columns_of_running_text_are_read_whole(caplog, names):
 def test_python_dicts_and_posts_that_look_like_files():
     assert learned({"text": POSTS, "author": PEOPLE}) == learned([{"text": post} for post in POSTS]) == LEARNED
     assert learned(["请看附件.pdf", *POSTS]) == "请看附件.pdf\n" + LEARNED
+    assert len(chengci.segment({"text": POSTS})) == len(POSTS)
     with pytest.raises(ChengciError, match="dict"):
         learned({"甲": POSTS[0], "乙": POSTS[1]})
     with pytest.raises(ChengciError, match="pass Path"):
@@ -357,6 +367,21 @@ def test_an_odd_record_is_named_and_left_out(tmp_path, caplog):
         learned(saved(tmp_path, "c.jsonl", "".join(f"{line}\n不是\n" for line in lines)))
     with pytest.raises(ChengciError, match=r"b\.json"):
         learned(tmp_path)
+
+
+def test_a_large_wrapper_is_read_from_inside(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 1500)
+    monkeypatch.setattr(json_values, "LARGE_OBJECT", 4000)
+    monkeypatch.setattr(json_values, "MOST_VALUE_CHARACTERS", 20_000)
+    records = [{"text": post} for post in POSTS]
+    chats = {"chats": {"list": [{"name": "群", "messages": telegram()["messages"] * 10}] * 4}}
+    for wrapper in ({"dev": records, "data": {"tags": ["标签"], "list": records * 38}, "test": records, "n": 1}, chats):
+        text = json.dumps(wrapper, ensure_ascii=False)
+        assert learned(saved(tmp_path, "a.json", text)) == LEARNED * 40
+        with pytest.raises(ChengciError, match=r"cut short|not JSON"):
+            learned(saved(tmp_path, "a.json", text[: text.index("}, ", len(text) // 2) + 1]))
+    columns = pd.DataFrame({"text": POSTS * 9, "user": PEOPLE * 9}).to_json(force_ascii=False)
+    assert learned(saved(tmp_path, "a.json", columns)) == LEARNED * 9
 
 
 BOMB = '<!DOCTYPE i [<!ENTITY a0 "哈">' + "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(12)) + "]>"

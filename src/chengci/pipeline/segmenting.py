@@ -1,7 +1,7 @@
 """Cut files or texts into words."""
 
 import json
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -65,7 +65,7 @@ def _whole_lines(chunks: Iterable[Chunk]) -> Iterator[str]:
 
 
 def is_text(inputs: Input) -> bool:
-    if isinstance(inputs, str) or is_frame(inputs) or not isinstance(inputs, Iterable):
+    if isinstance(inputs, str | Mapping) or is_frame(inputs) or not isinstance(inputs, Iterable):
         return isinstance(inputs, str)
     return all(isinstance(each, str) or is_empty(each) for each in inputs)
 

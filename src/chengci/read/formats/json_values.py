@@ -1,7 +1,6 @@
 """The values in a JSON file, a block at a time.
 
-ijson would stream them too, but it is slower than the json module, and stops at the NaN, the raw control characters
-and the broken lines that crawlers write.
+ijson streams about as fast, but it stops at the NaN, raw line breaks and broken lines that crawlers write.
 """
 
 import json
@@ -15,11 +14,15 @@ from chengci.errors import ChengciError
 from chengci.read.notes import Malformed, are_too_many
 from chengci.read.sources.streams import Stream
 
-#: One record, or one object that wraps all the records, is held in memory whole.
+#: One record, or a table that is written column by column, is held in memory whole.
 MOST_VALUE_CHARACTERS = 2**30
+#: An object of this size that wraps many records is not held whole: they are read from inside it.
+LARGE_OBJECT = 2**20
+_MOST_WRAPPERS, _MANY_RECORDS = 8, 20
 _COMMENT = r"```\w*|(?:#|//)[^\n]*\n"
 #: The brackets of an array are passed over, so that its items come one by one. Those of a row of cells are kept.
 _BETWEEN = re.compile(rf"(?:[\s,\]\ufeff]+|\[(?=\s*[\[\]{{])|{_COMMENT})*")
+_BETWEEN_MEMBERS = re.compile(r"(?:[\s,:\]}]+|\[(?=\s*[\]{]))*")
 _ARRAY = re.compile(rf"(?:\s+|{_COMMENT})*+(?:\[(?![^\n]*\]\s*\n\s*\[))?")
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
@@ -40,7 +43,7 @@ def _by_line(stream: Stream) -> Iterator[list[Any]]:
         odd_before = len(faults)
         for number, line in enumerate([] if values else block.split("\n"), first):
             try:
-                found = [value for value, _ in _scan(line + "\n", 0)]
+                found = [value for value, _, _ in _scan(line + "\n", 0)]
             except (json.JSONDecodeError, RecursionError) as error:
                 faults.append(f"line {number}: not JSON ({getattr(error, 'msg', 'nested too deep')})")
                 if number > done and not stream.optional:
@@ -64,36 +67,55 @@ def _all_lines(block: str) -> list[Any]:
 
 def _by_value(stream: Stream) -> Iterator[list[Any]]:
     pending: list[str] = []
-    waiting = parsed_at = lines_before = 0
-    position = opening = _ARRAY.match(stream.start).end()  # type: ignore[union-attr]
-    is_array, last = stream.start[opening - 1 : opening] == "[", ""
+    waiting = parsed_at = lines_before = wrappers = 0
+    position = _ARRAY.match(stream.start).end()  # type: ignore[union-attr]
+    is_array = stream.start[position - 1 : position] == "["
+    is_wrapped = False if is_array else None
     for block in chain(stream.blocks(), [""]):
         pending.append(block)
         waiting += len(block)
-        last = block.rstrip()[-1:] or last
         if waiting > MOST_VALUE_CHARACTERS:
             raise ChengciError(f"{stream.name} has one JSON value of over a billion characters: save it as JSON Lines")
         # An unfinished value is parsed again only when it has doubled, which keeps the time linear.
         if block and waiting < 2 * parsed_at:
             continue
         text, values = "".join(pending), []
+        if is_wrapped is None and block and len(text) > LARGE_OBJECT:
+            is_wrapped = _wraps_records(text, position)
         try:
-            for value, position in _scan(text, position):  # noqa: B007, B020
+            for value, start, end in _scan(text, position, bool(is_wrapped)):
                 values.append(value)
+                if is_wrapped and (gap := text[position:start].strip(",: \n")):
+                    wrappers += gap.count("{") - gap.count("}")
+                position = end
         except json.JSONDecodeError as error:
             may_go_on = error.msg.startswith("Unterminated") or "\n" not in text[error.pos :]
             if not (block and may_go_on):
                 raise Malformed(f"{stream.name}, line {lines_before + error.lineno}: not JSON ({error.msg})") from None
-        if not block and is_array and last in ',}"':
-            raise Malformed(f"{stream.name} is cut short: its array is never closed")
+        if not block and (wrappers > text.count("}", position) or (is_array and "]" not in text[position:])):
+            raise Malformed(f"{stream.name} is cut short")
         lines_before += text.count("\n", 0, position)
         pending, position = [text[position:]], 0
         waiting = parsed_at = len(pending[0])
-        yield values
+        yield [value for value in values if isinstance(value, dict)] if is_wrapped else values
 
 
-def _scan(text: str, position: int) -> Iterator[tuple[Any, int]]:
-    """Each value, and where it ends."""
-    while (start := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-        value, position = _DECODER.raw_decode(text, start)
-        yield value, position
+def _wraps_records(text: str, position: int) -> bool:
+    kinds: list[type] = []
+    with suppress(json.JSONDecodeError):
+        kinds.extend(type(value) for value, _, _ in _scan(text, position, is_wrapped=True))
+    return kinds.count(dict) >= max(_MANY_RECORDS, len(kinds) / 3)
+
+
+def _scan(text: str, position: int, is_wrapped: bool = False) -> Iterator[tuple[Any, int, int]]:
+    """Each value, and where it starts and ends. Inside a wrapper, its keys come as values too."""
+    between, wrappers = (_BETWEEN_MEMBERS, _MOST_WRAPPERS) if is_wrapped else (_BETWEEN, 0)
+    while (start := between.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        try:
+            value, position = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError:
+            if not wrappers or text[start] != "{" or len(text) - start < LARGE_OBJECT // 2:
+                raise
+            position, wrappers = start + 1, wrappers - 1
+        else:
+            yield value, start, position

@@ -92,12 +92,18 @@ def _characters(value: Any) -> int:
     return len(value) if isinstance(value, str) else 0
 
 
+def _are_keyed_by_id(value: Record) -> bool:
+    return len(value) > 1 and all(isinstance(item, dict) and re.search(r"\d", key) for key, item in value.items())
+
+
 def flatten(record: Record) -> Record:
     if dict not in map(type, record.values()):
         return record
     flat: Record = {}
     for key, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and _are_keyed_by_id(value):
+            flat[key] = list(value.values())
+        elif isinstance(value, dict):
             flat |= {f"{key}.{inner}": item for inner, item in flatten(value).items()}
         else:
             flat[key] = value

@@ -19,7 +19,7 @@ def recognises(stream: Stream) -> bool:
 
 
 def read(stream: Stream) -> Records:
-    return Records(batched(_messages(list(chain.from_iterable(read_values(stream))))))
+    return Records(batched(chain.from_iterable(map(_messages, read_values(stream)))))
 
 
 def _messages(value: Any) -> Iterator[Record]:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from chengci.errors import ChengciError
+from chengci.read.formats.content import batched
 from chengci.read.formats.records import flatten
 from chengci.read.formats.registry import SUFFIXES
 from chengci.read.notes import Notes
@@ -64,7 +65,7 @@ def list_sources(inputs: Input, store: Store, notes: Notes) -> Iterator[Source]:
             yield from _texts(items)
             continue
         if kind is dict:
-            yield Frame(_from_records(list(items)))
+            yield from (Frame(_from_records(records)) for records in batched(items))
             continue
         for item in items:
             if isinstance(item, os.PathLike):

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-#: In a list of objects, such as the turns of a chat, these hold what was said.
-_TEXT_KEYS = ("text", "content", "value", "parts", "utterance", "human", "assistant")
+from chengci.read.tables.names import holds_text
 
 
 def is_empty(value: object) -> bool:
@@ -33,11 +32,16 @@ def as_strings(column: pl.Series) -> pl.Series:
 
 
 def as_text(value: Any) -> str:
-    """The items of a list go on lines of their own."""
+    """The items of a list, such as the turns of a chat, go on lines of their own."""
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
-        value = [value[key] for key in _TEXT_KEYS if key in value]
+        is_said = "system" not in (value.get("role"), value.get("from"))
+        value = [item for key, item in value.items() if is_said and (holds_text(str(key)) or _are_objects(item))]
     if isinstance(value, list | tuple | np.ndarray):
         return "\n".join(filter(None, map(as_text, value)))
     return "" if value is None else str(value)
+
+
+def _are_objects(value: Any) -> bool:
+    return isinstance(value, list) and dict in map(type, value[:1])

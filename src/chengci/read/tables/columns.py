@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import polars as pl
+
 from chengci.errors import ChengciError, spelled
 from chengci.read.notes import Malformed, Unreadable
 from chengci.read.request import FROM_SOURCE, FROM_TIME, Request
 from chengci.read.tables import names as known
+from chengci.read.tables.cells import strings
 from chengci.read.tables.names import plain
 from chengci.read.tables.text_columns import evident_text, has_chinese
 from chengci.read.tables.time_columns import are_clocks, are_dates, are_offsets, date_in_name, lack_clocks
@@ -94,8 +97,15 @@ def choose(heading: Heading, request: Request) -> Choice:
         clock = next((at for at in heading.matching([known.CLOCK]) if are_clocks(heading.sample[at])), None)
     author = _author(heading, request, known.AUTHOR_IDS + known.AUTHOR_NAMES) if request.author else None
     is_wechat = any(known.WECHAT.fullmatch(plain(name)) for name in heading.names)
-    kind = next(heading.matching([known.MESSAGE_TYPE]), None) if is_wechat else None
+    kinds = heading.matching([known.MESSAGE_TYPE]) if is_wechat else []
+    kind = next((at for at in kinds if written(strings(list(heading.sample[at]))).any()), None)
     return Choice(text, by, time, clock, author, kind, date)
+
+
+def written(types: pl.Series) -> pl.Series:
+    """Which messages of a chat are text that someone wrote."""
+    types = types.str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    return types.is_in(known.WRITTEN_TYPES) | (types.cast(pl.Float64, strict=False) == 1)
 
 
 def _text(heading: Heading, groups: list[int | None]) -> list[int]:

@@ -1,6 +1,6 @@
 """Dates in the spellings that crawlers and spreadsheets write, as local times in the user's zone.
 
-dateutil reads some 20,000 times a second, so polars reads the numbers, clocks and zones, and leaves only the days.
+dateutil reads some 13,000 times a second, so polars reads the numbers, clocks and zones, and leaves only the days.
 """
 
 from datetime import date, datetime

@@ -8,8 +8,7 @@ from chengci.errors import ChengciError
 from chengci.read.formats.content import Frames, Grid, Records, Workbook
 from chengci.read.notes import Notes, Unreadable
 from chengci.read.request import Request, group_column
-from chengci.read.tables.columns import Choice, choose
-from chengci.read.tables.names import WRITTEN_TYPES
+from chengci.read.tables.columns import Choice, choose, written
 from chengci.read.tables.shapes import LINE, Columns, tabulate
 from chengci.read.tables.time_columns import DAY_ZERO
 
@@ -54,10 +53,8 @@ def _posts(columns: Columns, choice: Choice) -> pl.DataFrame:
     if choice.author is not None:
         posts["author"] = columns[choice.author]
     posts |= {group_column(at): columns[index] for at, index in enumerate(choice.by) if index is not None}
-    if choice.kind is None:
-        return pl.DataFrame(posts)
-    kind = columns[choice.kind].str.normalize("NFKC").str.strip_chars().str.to_lowercase()
-    return pl.DataFrame(posts).filter(kind.is_in(WRITTEN_TYPES) | (kind.cast(pl.Float64, strict=False) == 1))
+    frame = pl.DataFrame(posts)
+    return frame if choice.kind is None else frame.filter(written(columns[choice.kind]))
 
 
 def _joined(parts: list[pl.Series]) -> pl.Series:

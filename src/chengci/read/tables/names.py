@@ -15,9 +15,9 @@ PART = re.compile(
     r"|title|summary|abstract|sentence|text)s?[12ab]?|问题?|問題?|提问|回?答|答案|[回答]复|.{0,7}(标题|標題|题名|摘要)"
 )
 NEVER_TEXT = re.compile(
-    r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|remark|address|signature|^bio$"
+    r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|remark|address|^sign(ature)?$|^bio$"
     r"|昵称|暱稱|姓名|用户|账号|作者|发[布送言]人|[评论发送布]{2}者|链接|属地|城市|位置|地址|来源|时间|日期|工具|签名"
-    r"|个人简介|认证|单位$"
+    r"|个人简介|认证|单位$|^(父|被(回复|评论|转发)|原微博|parent|retweet|quoted)"
 )
 #: Best first. Crawl times such as `last_modify_ts` are left out on purpose.
 TIMES = [
@@ -39,8 +39,8 @@ AUTHOR_NAMES = [
 ]
 
 #: A WeChat export is known by one of these, and only its rows of type 1, or of these types, are what people wrote.
-WECHAT = re.compile("strcontent|issend(er)?|talker(id)?|msgsvrid")
-MESSAGE_TYPE = re.compile("(msg|local)?type(name)?|消息类型")
+WECHAT = re.compile("strcontent|issend(er)?|talker(id)?|msgsvrid|消息id")
+MESSAGE_TYPE = re.compile("(msg|local)?type(name)?|(消息)?类型")
 WRITTEN_TYPES = ["文本", "文本消息", "文字", "text"]
 
 
@@ -48,6 +48,13 @@ WRITTEN_TYPES = ["文本", "文本消息", "文字", "text"]
 def plain(name: str) -> str:
     """A column name without the case, width, spaces and underscores in which spellings differ."""
     return re.sub(r"[\s_\-\ufeff\"]+", "", unicodedata.normalize("NFKC", name)).casefold()
+
+
+@lru_cache(maxsize=4096)
+def holds_text(key: str) -> bool:
+    """Of the keys of an object in a list, those that hold what was said."""
+    is_turn = key in ("value", "parts", "utterance", "human", "assistant")
+    return is_turn or is_text_name(key) or PART.fullmatch(plain(key)) is not None
 
 
 def is_text_name(cell: str) -> bool:

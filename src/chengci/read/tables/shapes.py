@@ -1,5 +1,6 @@
 """Grids, records and frames all become one kind of table."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -16,6 +17,7 @@ from chengci.read.tables.header import find_header
 from chengci.read.tables.names import plain
 
 SAMPLE_ROWS = 2000
+_MOST_KEYS = 1000
 #: Among the columns of a batch, the number of each row.
 LINE = -1
 Columns = dict[int, pl.Series]
@@ -119,6 +121,9 @@ def _from_records(records: Records, name: str) -> Table:
 
     top = first[:SAMPLE_ROWS]
     keys = list(spellings(top).values())
+    if len(keys) > _MOST_KEYS:  # Then they are data, such as ids, and only the common ones can be columns.
+        common = dict(Counter(chain.from_iterable(top)).most_common(_MOST_KEYS))
+        keys = [each for each in keys if each[0] in common]
     names = [each[0] for each in keys]
 
     def read(choice: Choice) -> Iterator[Columns]:
