@@ -11,6 +11,7 @@ from chengci.commands.export import export
 from chengci.commands.groups import groups
 from chengci.commands.report import report
 from chengci.commands.segment import segment
+from chengci.commands.terms import terms
 from chengci.commands.trends import trends
 from chengci.errors import ChengciError
 
@@ -28,6 +29,7 @@ __all__ = [
     "plot",
     "report",
     "segment",
+    "terms",
     "to_pandas",
     "trends",
 ]

@@ -8,19 +8,21 @@ import polars as pl
 from chengci.encode.corpus import Corpus
 from chengci.errors import ChengciError, spelled
 from chengci.judge.verdict import Verdict, judge
-from chengci.lexicon import privacy, selection
+from chengci.lexicon import privacy, selection, terms
 from chengci.lexicon.lexicon import Lexicon
 from chengci.lexicon.saving import NO_WORDS, Contents, Origin
 from chengci.measure import engine, occurrences
 from chengci.measure.candidates import LEFT, RIGHT, Candidates
-from chengci.measure.distribution import Distribution
+from chengci.measure.distribution import AXES, Distribution
 from chengci.measure.spellings import commonest_spellings
 from chengci.options.lexicon import Settings
 from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
 from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
-from chengci.segmentation.vocabulary import UNIT_SCHEMA
+from chengci.segmentation.vocabulary import UNIT_SCHEMA, Vocabulary
+from chengci.terminology.judging import judge_terms
+from chengci.terminology.runs import Runs, count_runs
 
 DEFAULT_MAX_LENGTH = {"auto": 8, "classic": 5}
 MIN_CONFIDENCE = 0.5
@@ -28,6 +30,10 @@ MIN_CONFIDENCE = 0.5
 SHORT_TEXT, SHORT_TEXT_CONFIDENCE = 500, 0.25
 #: Unlisted words down to this confidence stay in the pool, so that a filter can bring them back.
 POOL_CONFIDENCE = 0.1
+#: The same for terms. A list of terms is ranked by confidence, so its doubtful rows come last and do little harm.
+TERM_LENGTH, TERM_CONFIDENCE, TERM_POOL_CONFIDENCE = 16, 0.25, 0.02
+#: In a text of this many characters, two words meet twice by chance too often.
+_LONG_TEXT = 100_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Plan:
 
     settings: Settings
     max_length: int
+    max_term_length: int
     lists: dict[str, pl.Series]
 
     @classmethod
@@ -47,9 +54,8 @@ class Plan:
                 )
             settings = replace(settings, min_cohesion=settings.min_cohesion or 0.0)
         max_length = settings.max_length or DEFAULT_MAX_LENGTH[settings.method]
-        return cls(
-            replace(settings, max_length=max_length), max_length, selection.read_lists(settings, settings.script)
-        )
+        lengths = max_length, settings.max_length or TERM_LENGTH
+        return cls(replace(settings, max_length=max_length), *lengths, selection.read_lists(settings, settings.script))
 
 
 @dataclass(frozen=True)
@@ -94,12 +100,77 @@ def score_candidates(corpus: Corpus, runner: Runner, plan: Plan, most_min_count:
 
 
 def learn(corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**62) -> Lexicon:
-    lexicon = compile_lexicon(score_candidates(corpus, runner, plan, most_min_count), corpus, runner, plan)
+    return announce(Lexicon(learn_words(corpus, runner, plan, most_min_count)))
+
+
+def learn_words(corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**62) -> Contents:
+    words = compile_words(score_candidates(corpus, runner, plan, most_min_count), corpus, runner, plan)
     release_freed()
-    return announce(lexicon)
+    return words
 
 
-def compile_lexicon(found: ScoredCandidates, corpus: Corpus, runner: Runner, plan: Plan) -> Lexicon:
+def learn_terms(
+    corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**62, types: tuple[str, ...] = ()
+) -> Lexicon:
+    """The terms of a corpus, which also hold its words."""
+    check_finds_terms(plan)
+    words = learn_words(corpus, runner, plan, most_min_count)
+    runs = count_terms(words, corpus, runner, plan)
+    judged, min_count = judge_terms(runs, words.pool, runner), runs.table.min_count
+    del runs
+    release_freed()
+    return announce(Lexicon(compile_terms(judged, min_count, words, corpus, runner, plan, types)))
+
+
+def check_finds_terms(plan: Plan) -> None:
+    if not plan.settings.is_judged:
+        raise ChengciError(f"the classic method finds no terms: leave out {spelled('method', 'classic')}")
+
+
+def count_terms(words: Contents, corpus: Corpus, runner: Runner, plan: Plan) -> Runs:
+    """As for words, rarer and longer strings than will be listed are counted, to judge the others against."""
+    usual = max(words.origin.floors["min_count"], 3 if corpus.unit_count > _LONG_TEXT else 2)
+    min_count = int(min(usual, plan.settings.min_count or usual))
+    vocabulary = Vocabulary(words.pool.select("word", "weight").drop_nulls(), words.units)
+    return count_runs(corpus, runner, vocabulary, max(plan.max_term_length, TERM_LENGTH), min_count)
+
+
+def compile_terms(
+    judged: pl.DataFrame,
+    min_count: int,
+    words: Contents,
+    corpus: Corpus,
+    runner: Runner,
+    plan: Plan,
+    types: tuple[str, ...] = (),
+) -> Contents:
+    report_progress("Listing", None)
+    given = plan.settings
+    least = TERM_CONFIDENCE if given.min_confidence is None else given.min_confidence
+    floors = {"min_count": min_count, "min_confidence": min(TERM_POOL_CONFIDENCE, least)}
+    distribution = Distribution.of(*(judged[name].to_numpy() for name in AXES))
+    pool = selection.mark_lists(judged.rename({"confidence": "prior"}), plan.lists)
+    is_possible = (pl.col("prior") >= floors["min_confidence"]) & (pl.col("length") <= plan.max_term_length)
+    pool = pool.filter(is_possible | selection.mark(pool, "include")).drop("length")
+    pool = pool.with_columns(commonest_spellings(pool["word"], corpus, runner))
+    if "include" in plan.lists:  # Those that are no runs of words were measured as words.
+        missing = words.pool.filter(pl.col("word").is_in(_included_words(words, pool).implode()))
+        pool = pl.concat([pool, missing.select(name for name in pool.columns if name in missing)], how="diagonal")
+    options = words.options | {
+        "min_count": given.min_count or min_count,
+        "min_confidence": least,
+        "max_length": plan.max_term_length,
+        "type": types,
+    }
+    origin = replace(words.origin, candidates=judged.height, floors=floors, distribution=distribution)
+    return Contents(terms.reviewed(pool), options, origin=origin, words=words, excluded=words.excluded)
+
+
+def _included_words(words: Contents, pool: pl.DataFrame) -> pl.Series:
+    return selection.missing_from(pool, words.pool.filter(selection.mark(words.pool, "include"))["word"])
+
+
+def compile_words(found: ScoredCandidates, corpus: Corpus, runner: Runner, plan: Plan) -> Contents:
     report_progress("Listing", None)
     candidates, verdict = found.candidates, found.verdict
     settings = replace(plan.settings, min_count=plan.settings.min_count or candidates.min_count)
@@ -121,7 +192,7 @@ def compile_lexicon(found: ScoredCandidates, corpus: Corpus, runner: Runner, pla
     pool = pool.with_columns(commonest_spellings(pool["word"], corpus, runner))
     excluded = plan.lists.get("exclude", NO_WORDS)
     options = privacy.shareable_options(vars(settings), excluded)
-    return Lexicon(Contents(selection.mark_lists(pool, plan.lists), options, units, origin, excluded=excluded))
+    return Contents(selection.mark_lists(pool, plan.lists), options, units, origin, excluded=excluded)
 
 
 def _default_confidence(unit_count: int) -> float:
@@ -136,14 +207,15 @@ def _default_confidence(unit_count: int) -> float:
 def announce(lexicon: Lexicon) -> Lexicon:
     """Say how many words there are or, if none, which option removed how many."""
     origin, min_count = lexicon.origin, lexicon.options["min_count"]
+    nothing = "no words" if lexicon.plain is lexicon else "no terms"
     if len(lexicon):
-        log.info("listed %s of %s", counted(len(lexicon), "word"), counted(origin.candidates, "candidate"))
+        log.info("listed %s of %s", lexicon.counted(), counted(origin.candidates, "candidate"))
     elif lexicon.options["max_length"] == 1:
         cause = spelled("max_length", 1)
-        log.warning("no words: %s removed every candidate, as listed words have two or more units", cause)
+        log.warning("%s: %s removed every candidate, as listed words have two or more units", nothing, cause)
     elif not origin.candidates:
         reason = f"no string of two or more of the {counted(origin.units, 'character')} occurs that often"
-        log.warning("no words: %s removed every candidate, as %s", spelled("min_count", min_count), reason)
+        log.warning("%s: %s removed every candidate, as %s", nothing, spelled("min_count", min_count), reason)
     else:
         chosen = lexicon.selection
         removed = chosen.removed()
@@ -152,7 +224,7 @@ def announce(lexicon: Lexicon) -> Lexicon:
         causes = ", ".join(
             f"{chosen.spelled(option)} removed {number:,}" for option, number in removed.items() if number
         )
-        log.warning("no words: of %s, %s", counted(origin.candidates, "candidate"), causes)
+        log.warning("%s: of %s, %s", nothing, counted(origin.candidates, "candidate"), causes)
     return lexicon
 
 

@@ -1,4 +1,4 @@
-"""The result of discovery."""
+"""What `discover` and `terms` return."""
 
 import html
 import os
@@ -17,15 +17,16 @@ from chengci.charts.chart import Chart
 from chengci.charts.cloud import words_cloud
 from chengci.charts.lexicon import lexicon_chart
 from chengci.encode.characters import fold_case
+from chengci.encode.units import keys
 from chengci.errors import ChengciError, spelled
-from chengci.lexicon import privacy, saving, selection
+from chengci.lexicon import privacy, saving, selection, terms
 from chengci.lexicon.saving import NO_WORDS, Contents, Origin
 from chengci.lexicon.tokens import wanted_by
 from chengci.options.dictionaries import DictionaryOptions
 from chengci.options.keywords import keywords_of
 from chengci.options.kinds import WordLists
 from chengci.options.output import Language
-from chengci.options.thresholds import FilterOptions
+from chengci.options.thresholds import TermFilterOptions
 from chengci.output import dictionaries, tables
 from chengci.output.files import refuse_overwriting, whole_file
 from chengci.output.formats import table_format
@@ -52,7 +53,7 @@ class _Tokens(TypedDict, total=False):
 
 
 class Lexicon:
-    """Words and their figures. It is immutable; `discover` and `Lexicon.load` make one.
+    """Words or terms, and their figures. It is immutable; `discover`, `terms` and `Lexicon.load` make one.
 
     >>> import chengci
     >>> lexicon = chengci.discover("吃葡萄不吐葡萄皮不吃葡萄倒吐葡萄皮", method="classic")
@@ -88,7 +89,7 @@ class Lexicon:
 
     @cached_property
     def selection(self) -> selection.Selection:
-        return selection.select(self._contents.pool, self._contents.units, FilterOptions.among(self.options))
+        return selection.select(self._contents.pool, self._contents.units, TermFilterOptions.among(self.options))
 
     @cached_property
     def _order(self) -> Array:
@@ -112,6 +113,20 @@ class Lexicon:
     def table(self) -> pl.DataFrame:
         """The listed words, best first."""
         return self._table.clone()
+
+    @cached_property
+    def plain(self) -> "Lexicon":
+        """For a lexicon of terms, that of its words. Any other is its own."""
+        words = self._contents.words
+        return self if words is None else Lexicon(replace(words, guarded=self._contents.guarded))
+
+    @property
+    def entries(self) -> pl.DataFrame:
+        """The listed terms, and then the listed words that are not among them."""
+        if self._contents.words is None:
+            return self.table
+        both = pl.concat([self._table, self.plain.table], how="diagonal")
+        return both.filter(keys(both["word"]).is_first_distinct())
 
     @property
     def words(self) -> list[str]:
@@ -151,6 +166,7 @@ class Lexicon:
         guarded = (*self._contents.guarded, *(file.expanduser().absolute() for file in files))
         twin = object.__new__(Lexicon)
         vars(twin).update(vars(self), _unpacked=replace(self._contents, guarded=guarded))
+        vars(twin).pop("plain", None)
         return twin
 
     def in_script(self, script: str) -> "Lexicon":
@@ -159,32 +175,42 @@ class Lexicon:
             return self
         pool = self._contents.pool
         pool = pool.with_columns(fold_scripts(pool["word"], script)).unique("word", keep="first", maintain_order=True)
-        return Lexicon(replace(self._contents, pool=pool, options=self._contents.options | {"script": script}))
+        options = self._contents.options | {"script": script}
+        words = self._contents.words and self.plain.in_script(script)._contents
+        return Lexicon(replace(self._contents, pool=pool, options=options, words=words))
 
     def checked_target(self, path: Path | str) -> Path:
         """Refuses a file that the lexicon was learned from."""
         refuse_overwriting(self._contents.guarded, [Path(path)])
         return Path(path)
 
-    @keywords_of(FilterOptions)
+    @keywords_of(TermFilterOptions)
     def filter(self, **options: Any) -> "Lexicon":
         """The same figures under other thresholds, lists, order or length. Nothing is counted again."""
-        checked = FilterOptions.of(options)
+        checked = TermFilterOptions.of(options)
         changes = {name: getattr(checked, name) for name in options}
         for name, floor in self.origin.floors.items():
             if changes.get(name) is not None and changes[name] < floor:
-                raise ChengciError(f"this lexicon holds nothing under {spelled(name, floor)}: run discover again")
+                command = "discover" if self.plain is self else "terms"
+                raise ChengciError(f"this lexicon holds nothing under {spelled(name, floor)}: run {command} again")
+        lists = selection.read_lists(checked, self.options.get("script"))
+        return Lexicon(self._filtered(changes, lists)).guarding(checked.files("read"))
+
+    def _filtered(self, changes: dict[str, Any], lists: dict[str, pl.Series]) -> Contents:
         stale = [column for option, column in selection.MARKS.items() if option in changes]
         stale += selection.REVISED.values() if changes.keys() & {"new", "known", "include"} else []
         pool = self._contents.pool.drop(stale, strict=False)
-        lists = selection.read_lists(checked, self.options.get("script"))
         if "include" in lists:
             pool = selection.with_unmeasured(pool, lists["include"])
         pool = selection.mark_lists(pool, lists)
         excluded = lists.get("exclude", NO_WORDS) if "exclude" in changes else self._contents.excluded
         options = self._contents.options | privacy.shareable_options(changes, excluded)
         contents = replace(self._contents, pool=pool, options=options, excluded=excluded)
-        return Lexicon(contents).guarding(checked.files("read"))
+        if contents.words is None:
+            return contents
+        words = self.plain._filtered({name: changes[name] for name in changes.keys() - {"type"}}, lists)
+        is_reviewed = changes.keys() & {"include", "exclude"}
+        return replace(contents, pool=terms.reviewed(pool) if is_reviewed else pool, words=words)
 
     def save(self, path: Path | str) -> None:
         """Write the format of the suffix. Parquet, the default, also keeps the options and the segmenter."""
@@ -221,7 +247,7 @@ class Lexicon:
     def dictionary_entries(self) -> pl.DataFrame:
         """What an export starts from: the listed rows and any other included words, with the column `is_included`."""
         pool = self._contents.pool
-        included, listed = pool.filter(selection.is_included(pool))["word"], self._table
+        included, listed = pool.filter(selection.is_included(pool))["word"], self.entries
         unlisted = included.filter(~included.is_in(listed["word"].implode())).to_frame()
         entries = pl.concat([listed, unlisted], how="diagonal")
         return entries.with_columns(is_included=pl.col("word").is_in(included.implode()))
@@ -265,6 +291,8 @@ class Lexicon:
     @cached_property
     def vocabulary(self) -> Vocabulary:
         pool = self._contents.pool
+        if self._contents.words is not None:
+            return terms.vocabulary_with(self._table, self.plain.vocabulary, self.origin.units)
         is_included = selection.is_included(pool)
         if "weight" not in pool.columns:
             counts = pl.coalesce(*(name for name in ("uses", "count") if name in pool.columns), 1)
@@ -297,9 +325,13 @@ class Lexicon:
         """A word cloud of the leading words."""
         return words_cloud(self._table).saved_to(output and self.checked_target(output))
 
+    def counted(self) -> str:
+        """Such as "1,024 words"."""
+        return counted(len(self), "term" if "type" in self.selection.columns else "word")
+
     def __repr__(self) -> str:
         leading = " ".join(self._table["word"].head(_SHOWN_ROWS))
-        return f"<Lexicon of {counted(len(self), 'word')}: {leading}{' ...' * (len(self) > _SHOWN_ROWS)}>"
+        return f"<Lexicon of {self.counted()}: {leading}{' ...' * (len(self) > _SHOWN_ROWS)}>"
 
     def _repr_html_(self) -> str:
         def row(tag: str, values: Iterable[Any]) -> str:
@@ -307,7 +339,7 @@ class Lexicon:
             return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
 
         rows = "".join(row("td", values) for values in self._table.head(_SHOWN_ROWS).iter_rows())
-        caption = f"<caption>Lexicon of {counted(len(self), 'word')}</caption>"
+        caption = f"<caption>Lexicon of {self.counted()}</caption>"
         return f"<table>{caption}<thead>{row('th', self._table.columns)}</thead><tbody>{rows}</tbody></table>"
 
 

@@ -12,13 +12,15 @@ import polars as pl
 
 from chengci.errors import ChengciError
 from chengci.lexicon import privacy
-from chengci.lexicon.selection import REVISED, Selection, mark
+from chengci.lexicon.selection import REVISED, Selection, mark, rank, select
 from chengci.measure.distribution import Distribution
+from chengci.options.thresholds import TermFilterOptions
 from chengci.output.tables import write_table
 from chengci.run.kernel import Array
 from chengci.segmentation.vocabulary import UNIT_SCHEMA
 
-FORMAT_VERSION = 1
+#: Version 2 added terms. A lexicon of words is still written as version 1, so that the first release can open it.
+FORMAT_VERSION = 2
 _KEY = "chengci"
 NO_WORDS = pl.Series("word", dtype=pl.String)
 
@@ -41,6 +43,8 @@ class Contents:
     options: dict[str, Any]
     units: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=UNIT_SCHEMA))
     origin: Origin = field(default_factory=Origin)
+    #: Where the pool holds terms: the lexicon of words.
+    words: "Contents | None" = None
     #: Never saved: the files it was learned from, which it refuses to write over, and the words of `exclude`.
     guarded: tuple[Path, ...] = ()
     excluded: pl.Series = field(default_factory=NO_WORDS.clone)
@@ -59,13 +63,15 @@ def write(contents: Contents, selection: Selection, rows: Array, file: IO[bytes]
     shared = [name for name in table.columns if name not in REVISED or "weight" not in pool.columns]
     extra = pool.drop(shared)
     header = {
-        "version": FORMAT_VERSION,
+        "version": FORMAT_VERSION if contents.words else 1,
         "options": privacy.shareable_options(contents.options, excluded),
         "origin": asdict(replace(contents.origin, names=privacy.bare_names(contents.origin.names))),
         "checksum": _checksum(table),
     }
     frames = {"listed": extra[rows] if extra.width else extra, "unlisted": pool.filter(is_unlisted), "units": units}
     metadata = {f"{_KEY}.{name}": _pack(frame) for name, frame in frames.items() if frame.width}
+    if contents.words:
+        metadata[f"{_KEY}.words"] = _pack_words(contents.words)
     write_table(table, file, "parquet", {_KEY: json.dumps(header, default=str), **metadata})
 
 
@@ -75,34 +81,38 @@ def read(path: Path) -> Contents | None:
         with path.open("rb") as file:
             if file.read(4) != b"PAR1":
                 return None
-        data = path.read_bytes()
-        metadata = pl.read_parquet_metadata(data)
-        if _KEY not in metadata:
-            return None
-        header = json.loads(metadata[_KEY])
-        if header["version"] > FORMAT_VERSION:
-            raise ChengciError(f"{path} has format version {header['version']}: upgrade chengci to read it")
-        table, unlisted = _in_saved_order(pl.read_parquet(data), header), _unpack(metadata[f"{_KEY}.unlisted"])
-        extra = _unpack(metadata[f"{_KEY}.listed"]) if f"{_KEY}.listed" in metadata else table
-        if extra.height != table.height or not _is_intact(table, header):
-            raise ChengciError(
-                f"another program has changed the rows of {path}, so its weights no longer fit them: "
-                "save the table as CSV or XLSX and use that, or filter the original with chengci"
-            )
-        table = table.with_columns(extra.get_columns())
-        origin = header["origin"]
-        origin["distribution"] = origin["distribution"] and Distribution(**origin["distribution"])
-        pool = pl.concat([table.select(unlisted.columns), unlisted])
-        # The first release saved the excluded words too.
-        excluded = pool.filter(mark(pool, "exclude"))["word"]
-        units = _unpack(metadata[f"{_KEY}.units"])
-        return Contents(pool, header["options"], units, Origin(**origin), excluded=excluded)
+        return _parse(path.read_bytes(), path)
     except ChengciError:
         raise
     except OSError as error:
         raise ChengciError(f"cannot read {path}: {error.strerror or error}") from error
     except (pl.exceptions.PolarsError, ValueError, KeyError, TypeError) as error:
         raise ChengciError(f"{path} is a damaged lexicon: run discover again") from error
+
+
+def _parse(data: bytes, path: Path) -> Contents | None:
+    metadata = pl.read_parquet_metadata(data)
+    if _KEY not in metadata:
+        return None
+    header = json.loads(metadata[_KEY])
+    if header["version"] > FORMAT_VERSION:
+        raise ChengciError(f"{path} has format version {header['version']}: upgrade chengci to read it")
+    table, unlisted = _in_saved_order(pl.read_parquet(data), header), _unpack(metadata[f"{_KEY}.unlisted"])
+    extra = _unpack(metadata[f"{_KEY}.listed"]) if f"{_KEY}.listed" in metadata else table
+    if extra.height != table.height or not _is_intact(table, header):
+        raise ChengciError(
+            f"another program has changed the rows of {path}, so its weights no longer fit them: "
+            "save the table as CSV or XLSX and use that, or filter the original with chengci"
+        )
+    table = table.with_columns(extra.get_columns())
+    origin = header["origin"]
+    origin["distribution"] = origin["distribution"] and Distribution(**origin["distribution"])
+    pool = pl.concat([table.select(unlisted.columns), unlisted])
+    # The first release saved the excluded words too.
+    excluded = pool.filter(mark(pool, "exclude"))["word"]
+    units = _unpack(metadata[f"{_KEY}.units"])
+    words = _parse(base64.b64decode(metadata[f"{_KEY}.words"]), path) if f"{_KEY}.words" in metadata else None
+    return Contents(pool, header["options"], units, Origin(**origin), words, excluded=excluded)
 
 
 def _checksum(table: pl.DataFrame) -> int:
@@ -124,6 +134,12 @@ def _in_saved_order(table: pl.DataFrame, header: dict[str, Any]) -> pl.DataFrame
 def _pack(frame: pl.DataFrame) -> str:
     buffer = io.BytesIO()
     frame.write_parquet(buffer)
+    return base64.b64encode(buffer.getbuffer()).decode()
+
+
+def _pack_words(contents: Contents) -> str:
+    buffer, chosen = io.BytesIO(), select(contents.pool, contents.units, TermFilterOptions.among(contents.options))
+    write(contents, chosen, rank(chosen), buffer)
     return base64.b64encode(buffer.getbuffer()).decode()
 
 

@@ -13,11 +13,12 @@ import polars as pl
 from chengci.encode.units import keys, plain_spellings
 from chengci.errors import ChengciError, spelled
 from chengci.lexicon import novelty
-from chengci.options.thresholds import FilterOptions, ListOptions
+from chengci.options.thresholds import ListOptions, TermFilterOptions
 from chengci.read import fold_scripts, in_general_dictionary, read_words
 from chengci.run.kernel import Array
 
-COLUMNS = "word type count cohesion freedom left_entropy right_entropy score uses confidence".split()
+COLUMNS = "word count cohesion freedom left_entropy right_entropy score uses confidence".split()
+TERM_COLUMNS = "word type count score confidence parts uses cohesion freedom left_entropy right_entropy".split()
 THRESHOLDS = ("min_count", "min_cohesion", "min_freedom", "min_confidence")
 #: The pool's column that marks the words of each list.
 MARKS = {"known": "in_known", "exclude": "excluded", "include": "included"}
@@ -31,7 +32,7 @@ class Selection:
     pool: pl.DataFrame
     #: Whether a row passes, by the option that would remove it.
     tests: dict[str, pl.Expr]
-    options: FilterOptions
+    options: TermFilterOptions
 
     def spelled(self, option: str) -> str:
         """One of `tests` as the caller would write it."""
@@ -41,10 +42,15 @@ class Selection:
     def is_listed(self) -> pl.Expr:
         passes = pl.all_horizontal(True, *self.tests.values())
         is_in_text = pl.col("count").ne_missing(0) if "count" in self.pool.columns else pl.lit(True)
-        return pl.when(is_included(self.pool)).then(is_in_text).otherwise(passes)
+        return pl.when(is_included(self.pool)).then(is_in_text & self.tests.get("type", True)).otherwise(passes)
+
+    @property
+    def columns(self) -> list[str]:
+        names = TERM_COLUMNS if "type" in self.pool.columns else COLUMNS
+        return [name for name in names if name in self.pool.columns]
 
     def table(self, rows: Array) -> pl.DataFrame:
-        return self.pool.select(name for name in COLUMNS if name in self.pool.columns)[rows]
+        return self.pool.select(self.columns)[rows]
 
     def removed(self) -> dict[str, int]:
         """How many rows each option removes, of those that the ones before it left."""
@@ -88,11 +94,13 @@ def read_lists(options: ListOptions, script: str | None = None) -> dict[str, pl.
     return {option: listed_words(lists, script) for option in MARKS if (lists := getattr(options, option))}
 
 
-def select(pool: pl.DataFrame, units: pl.DataFrame, options: FilterOptions) -> Selection:
+def select(pool: pl.DataFrame, units: pl.DataFrame, options: TermFilterOptions) -> Selection:
     tests = {}
     for name in THRESHOLDS:
         if (least := getattr(options, name)) is not None:
             tests[name] = pl.col(_column(pool, name.removeprefix("min_"), name)) >= least
+    if options.type:
+        tests["type"] = pl.col(_column(pool, "type", "type")).is_in(options.type)
     if options.new or MARKS["known"] in pool.columns:
         general = in_general_dictionary(pool["word"]) if options.new else False
         pool = pool.with_columns(is_known=mark(pool, "known") | general)

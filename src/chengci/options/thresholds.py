@@ -1,12 +1,17 @@
 """Which words are listed, and in what order. None of these needs the corpus to be counted again."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias, get_args
 
-from chengci.options.declaration import Options, Parsed, option
-from chengci.options.kinds import NUMBER, SHARE, SWITCH, WORD_LISTS, WordLists, one_of, whole
+from chengci.options.declaration import Kind, Options, Parsed, option
+from chengci.options.kinds import NUMBER, SHARE, SWITCH, WORD_LISTS, WordLists, one_of, several, whole
 
 _Lists = Parsed[WordLists, tuple[str | Path, ...]]
+TermType: TypeAlias = Literal["person", "place", "organization", "work", "term"]
+TYPES: tuple[str, ...] = get_args(TermType)
+_TYPE = one_of(*TYPES)
+_SOME_TYPES = Kind("T", _TYPE.expected, lambda values: tuple(map(_TYPE.parse, several(values))), repeats=True)
 
 
 class ListOptions(Options, section="Lexicon"):
@@ -20,7 +25,7 @@ class ThresholdOptions(ListOptions, section="Lexicon"):
     min_count: int | None = option(whole(1), "Least count. Default: from the corpus size.")
     min_cohesion: float | None = option(NUMBER, "Least cohesion, in bits. Default: 0 for classic.")
     min_freedom: float | None = option(NUMBER, "Least freedom, in bits.")
-    min_confidence: float | None = option(SHARE, "Least confidence. Default: 0.5 for auto.")
+    min_confidence: float | None = option(SHARE, "Least confidence. Default: 0.5 for words, 0.25 for terms.")
 
 
 class FilterOptions(ThresholdOptions):
@@ -28,3 +33,9 @@ class FilterOptions(ThresholdOptions):
         one_of("score", "count", "confidence", "cohesion", "freedom"), "Order, highest first.", "score"
     )
     top: int | None = option(whole(1), "Keep the first N rows.")
+
+
+class TermFilterOptions(FilterOptions):
+    type: Parsed[TermType | Iterable[TermType], tuple[str, ...]] = option(
+        _SOME_TYPES, f"List only this type: {', '.join(TYPES)}.", ()
+    )

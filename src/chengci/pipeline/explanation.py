@@ -7,7 +7,7 @@ import polars as pl
 
 from chengci.encode.units import plain_spellings, word_length
 from chengci.errors import spelled
-from chengci.lexicon.learning import compile_lexicon, score_candidates
+from chengci.lexicon.learning import compile_words, score_candidates
 from chengci.lexicon.lexicon import Lexicon
 from chengci.lexicon.selection import COLUMNS, THRESHOLDS
 from chengci.measure import occurrences
@@ -70,7 +70,7 @@ def explain_word(word: str, job: Job) -> Explanation:
         return Explanation(word, False, "it does not occur in the text", {"count": 0}, [], [], [], [], [])
     [word] = commonest_spellings(pl.Series([word]), corpus, runner)
     found = score_candidates(corpus, runner, job.plan)
-    lexicon = compile_lexicon(found, corpus, runner, job.plan)
+    lexicon = Lexicon(compile_words(found, corpus, runner, job.plan))
     survey = occurrences.survey(corpus, runner, [word], _CONTEXTS)
     taken_by = overlapping_words(word, lexicon.vocabulary, corpus, runner).head(_SHOWN).rows()
 

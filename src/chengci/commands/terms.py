@@ -1,0 +1,43 @@
+"""`terms`: the names and terms of a corpus."""
+
+from typing import TYPE_CHECKING
+
+from chengci.commands.command import command
+from chengci.options.kinds import Input
+from chengci.options.lexicon import LearnOptions
+from chengci.options.output import WordListOptions
+from chengci.options.thresholds import TermFilterOptions
+
+if TYPE_CHECKING:
+    from chengci.lexicon.lexicon import Lexicon
+
+
+class TermsOptions(LearnOptions, WordListOptions, TermFilterOptions):
+    pass
+
+
+@command(
+    TermsOptions,
+    "novel.txt --type person      the cast of a novel",
+    "laws/ -o terms.xlsx          a glossary, for a spreadsheet",
+    "a.csv --include good.txt     more terms like the ones you accepted",
+)
+def terms(inputs: Input, options: TermsOptions) -> "Lexicon":
+    """List the names and terms of a corpus with their types, best first.
+
+    >>> found = terms("他被判处有期徒刑。有期徒刑的期限是多久？无论有期徒刑还是罚款，他都不服。")
+    >>> found["有期徒刑"]["type"]
+    'term'
+
+    The result also holds the corpus's words, so that its segmenter and its dictionaries have both.
+    """
+    from chengci.lexicon.learning import check_finds_terms, learn_terms
+    from chengci.pipeline.job import start_job
+    from chengci.pipeline.results import check_word_list, deliver_word_list
+
+    check_word_list(options)
+    with start_job(inputs, options) as job:
+        check_finds_terms(job.plan)
+        lexicon = learn_terms(job.read(), job.runner, job.plan, types=options.type).guarding(job.files)
+    deliver_word_list(lexicon, options.only(WordListOptions), options.min_confidence)
+    return lexicon

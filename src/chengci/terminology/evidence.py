@@ -1,0 +1,105 @@
+"""Gather what the corpus, the spelling and the general dictionary say of each string."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from chengci.judge.network import Network
+from chengci.judge.verdict import each_batch
+from chengci.measure.candidates import LEFT, RIGHT
+from chengci.run.kernel import Array
+from chengci.run.runner import Runner
+from chengci.terminology.cues import cues_of
+from chengci.terminology.runs import COMMONEST_SHARE, Runs
+from chengci.terminology.spelling import DIMENSIONS, KINDS, VECTORS, Vectors, normalised, simplified
+from chengci.terminology.surroundings import Sample, sample_occurrences, sum_by
+
+#: The kinds before this one are names or terms.
+TERM_KINDS = KINDS.index("role") + 1
+_TOPIC = slice(VECTORS.index("mean_character") * DIMENSIONS, (VECTORS.index("mean_character") + 1) * DIMENSIONS)
+
+
+@dataclass(frozen=True)
+class Looks:
+    """What the spelling network makes of some strings."""
+
+    #: By string: the chance of each of KINDS, and the mean vector of its characters.
+    kinds: Array
+    topics: Array
+
+
+def look_at(strings: pl.Series, vectors: Vectors, network: Network, runner: Runner) -> Looks:
+    """`strings` are in simplified characters."""
+    looks = Looks(np.empty((len(strings), len(KINDS)), np.float32), np.empty((len(strings), DIMENSIONS), np.int8))
+
+    def look(batch: slice) -> None:
+        inputs = vectors.inputs(normalised(strings[batch]))
+        looks.kinds[batch], looks.topics[batch] = softmax(network.apply(inputs)), inputs[:, _TOPIC]
+
+    each_batch(runner, look, len(strings))
+    return looks
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    runs: Runs
+    #: By row: the string in simplified characters, its looks, and its confidence and cohesion as a word, or 0.
+    strings: pl.Series
+    looks: Looks
+    as_word: Array
+    sample: Sample
+    #: By word: its cue, the chance of each kind, and its confidence.
+    cues: Array
+    word_kinds: Array
+    word_confidence: Array
+    #: By side and word: the sum of the kinds of the strings that have it as a neighbour.
+    company: list[Array]
+    #: The same for the strings that begin, or end, with the word.
+    families: list[Array]
+    #: The mean kinds and topic of the strings that stand out in this corpus.
+    corpus_kinds: Array
+    corpus_topic: Array
+
+
+def gather(runs: Runs, words: pl.DataFrame, vectors: Vectors, network: Network, runner: Runner) -> Evidence:
+    """`words` has the word, confidence and cohesion of what `discover` found."""
+    alphabet, table = runs.alphabet, runs.table
+    strings = simplified(runs.strings)
+    looks = look_at(strings, vectors, network, runner)
+    row_of_word = runs.row_of_node[: len(alphabet)]
+    word_kinds = looks.kinds[row_of_word] * (row_of_word >= 0)[:, None]
+    others = np.flatnonzero((row_of_word < 0) & (table.count[: len(alphabet)] > 0))
+    word_kinds[others] = look_at(simplified(alphabet.words.gather(others)), vectors, network, runner).kinds
+
+    def figures(of: pl.Series) -> Array:
+        joined = of.alias("word").to_frame().join(words, on="word", how="left", maintain_order="left")
+        return joined.select(pl.col("confidence", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
+
+    # A string that nearly always has the same neighbour has little claim on its words.
+    liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST_SHARE].max(axis=1).astype(np.float32)), 1)
+    merit = looks.kinds[:, :TERM_KINDS].sum(axis=1) * liberty
+    sample = sample_occurrences(runs, merit, runner)
+    rows, everything = np.arange(len(runs), dtype=np.int32), np.zeros(len(runs), np.int32)
+    weights = (np.log(runs.uses) * liberty).astype(np.float32)[:, None] + 1e-3
+    return Evidence(
+        runs=runs,
+        strings=strings,
+        looks=looks,
+        as_word=figures(runs.strings),
+        sample=sample,
+        cues=cues_of(simplified(alphabet.words.str.replace("\n", " ")), alphabet.kinds, alphabet.first_unit),
+        word_kinds=word_kinds,
+        word_confidence=figures(alphabet.words)[:, 0],
+        company=[sum_by(*sample.pairs(side)[::-1], looks.kinds, len(alphabet)) for side in (LEFT, RIGHT)],
+        families=[
+            sum_by(edge, rows, looks.kinds, len(alphabet)) for edge in (runs.first_words, table.last_unit[runs.nodes])
+        ],
+        corpus_kinds=sum_by(everything, rows, looks.kinds * weights, 1)[0] / weights.sum(),
+        corpus_topic=sum_by(everything, rows, looks.topics * (weights * merit[:, None] ** 2), 1)[0],
+    )

@@ -1,0 +1,1 @@
+"""Fit the weights of `chengci terms`: `python -m training.terms --help`."""

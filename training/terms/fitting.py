@@ -1,0 +1,73 @@
+"""Fit a classifier on labels that may name several classes, any of which would be right."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from chengci.judge.network import Network
+from chengci.run.kernel import Array
+from chengci.terminology.evidence import softmax
+
+_BATCH = 512
+
+
+@dataclass(frozen=True)
+class Recipe:
+    hidden: tuple[int, ...]
+    steps: int
+    #: On the standardised inputs, so that the network cannot learn its labels by heart.
+    noise: float
+    decay: float
+    rate: float = 3e-3
+
+
+#: From the predicted chances of a batch to the right ones.
+Target = Callable[[Array], Array]
+#: Draws a batch of so many inputs.
+Draw = Callable[[int], tuple[Array, Target]]
+
+
+def fit(draw: Draw, classes: int, recipe: Recipe, rng: np.random.Generator) -> Network:
+    """Adam with a linearly falling rate, on standardised inputs."""
+    sample = draw(20_000)[0].astype(np.float32)
+    mean, spread = sample.mean(axis=0), sample.std(axis=0)
+    spread = np.maximum(spread, 0.2 * np.median(spread))
+    sizes = [len(mean), *recipe.hidden, classes]
+    layers = [(rng.standard_normal((a + 1, b)) / np.sqrt(a)).astype(np.float32) for a, b in pairwise(sizes)]
+    momenta, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
+    noise = recipe.noise * rng.standard_normal((2**14, len(mean)), np.float32)
+    for step in range(1, recipe.steps + 1):
+        inputs, target = draw(_BATCH)
+        values = [(inputs - mean) / spread + noise[rng.integers(len(noise) - _BATCH) :][:_BATCH]]
+        for layer in layers:
+            values.append(values[-1] @ layer[:-1] + layer[-1])
+            if layer is not layers[-1]:
+                np.maximum(values[-1], 0, out=values[-1])
+        chances = softmax(values.pop().clip(-30, 30))
+        gradient = ((chances - target(chances)) / _BATCH).astype(np.float32)
+        rate = recipe.rate * min(step / 100, 1) * (1.01 - step / recipe.steps)
+        for layer, momentum, square in reversed(list(zip(layers, momenta, squares, strict=True))):
+            inputs = values.pop()
+            slope = np.vstack([inputs.T @ gradient, gradient.sum(axis=0)])
+            if values:
+                gradient = (gradient @ layer[:-1].T) * (inputs > 0)
+            momentum += 0.1 * (slope - momentum)
+            square += 0.01 * (slope * slope + 1e-16 - square)
+            layer -= rate * (momentum / np.sqrt(square / (1 - 0.99**step)) + recipe.decay * layer)
+    layers[0][-1] -= (mean / spread) @ layers[0][:-1]
+    layers[0][:-1] /= spread[:, None]
+    return Network(layers)
+
+
+def within(allowed: Array, chances: Array) -> Array:
+    """The chances, given that the class is one of those allowed."""
+    kept = (chances + 1e-9) * allowed
+    return np.asarray(kept / kept.sum(axis=1, keepdims=True))
+
+
+def drawer(weights: Array, rng: np.random.Generator) -> Callable[[int], Array]:
+    """Draws rows in proportion to their weights."""
+    totals = np.cumsum(weights, dtype=np.float64)
+    return lambda count: np.searchsorted(totals, rng.random(count) * totals[-1])
