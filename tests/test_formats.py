@@ -116,6 +116,7 @@ LOGS = {
     "qq-mail.txt": each("{time:%Y/%m/%d %H:%M:%S} {who}<u{account}@example.org>\n{text}\n"),
     "qq-friends.txt": each("{time} {who}\n{text}\n"),
     "name-first.txt": each("{who} ({time}):\n{text}\n"),
+    "wechat.txt": each("{who}\n{time:%Y年%m月%d日 %H:%M:%S}\n{text}\n"),
     "whatsapp.txt": each("[{time:%Y/%m/%d, %H:%M:%S}] {who}: {text}"),
     "wechat.csv": "Type,IsSender,CreateTime,StrContent,Remark,NickName,Sender\n"
     + each('1,0,{epoch},{text},,{who},wxid_{account}\n10000,0,{epoch},"你撤回了一条消息",,{who},wxid_{account}'),
@@ -149,13 +150,17 @@ TEXTS = {
     "a.srt": each('{n}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{{\\an8}}<font face="黑体"><i>{text}</i></font>\n'),
     "srt.txt": each("{n}\n00:00:{n:02},000 --> 00:00:{n:02},900\n{text}\n"),
     "a.vtt": "WEBVTT\n\n"
-    + each("NOTE 这是注释\n\n第{n}条\n00:{n:02}.000 --> 00:{n:02}.900 line:0\n<v {who}><c.red>{text}</c>\n"),
+    + each(
+        "NOTE 这是注释\n\n第{n}条\n00:{n:02}.000 --> 00:{n:02}.900 line:0\n<v {who}><00:00:01.100><c.red>{text}</c>\n"
+    ),
     "a.ass": "[Script Info]\nTitle: 标题\nScriptType: v4.00+\n\n[Events]\n"
     "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
     + each(
         "Comment: 0,0:00:00.00,0:00:01.00,正文,,0,0,0,,注释\n"
         "Dialogue: 0,0:00:{n:02}.00,0:01:00.00,正文,{who},0,0,0,,{{\\fn黑体}}{text}"
     ),
+    "a.ssa": "[Events]\nFormat: Marked, Start, End, Text\n" + each("Dialogue: Marked=0,0:00:00.00,0:00:01.00,{text}"),
+    "copied.txt": each("{who}({account})  8:00:{n:02}\n{text}\n"),
     "a.lrc": "[ti:歌名]\n" + each("[00:{n:02}.10]{text}"),
     "form.html": "<title>标题</title><form><script>脚本</script>" + each("<div><p>{text}</div>") + "</form>",
     "after-the-end.html": "<html><body></body></html>" + each("{text}<br>"),
@@ -224,6 +229,11 @@ def test_markdown_noise_is_a_boundary_and_segment_keeps_it(tmp_path):
     assert learned(path) == "\n\n\n# 安装\n先用\tRedis\t和[文档][1]\n\t\n"
     assert learned(path, clean=False) == text
     assert ["".join(line) for line in chengci.segment(path, lexicon=chengci.discover(STORY))] == text.splitlines()
+
+
+def test_what_people_typed_into_danmaku_survives(tmp_path):
+    path = saved(tmp_path, "a.xml", '<i><d p="1">甲&乙 <3 &#8;<(^_^)&nbsp;&lt;</d></i>')
+    assert rows(path)["text"].to_list() == ["甲&乙 <3 \t<(^_^)&nbsp;<"]
 
 
 def test_a_slash_is_a_face_only_where_it_must_be():

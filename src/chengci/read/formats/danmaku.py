@@ -11,7 +11,7 @@ _COMMENT = re.compile(r"<d\s[^<>]*?\bp\s*=")
 
 
 def recognises(stream: Stream) -> bool:
-    return stream.start[:100].lstrip().startswith("<") and _COMMENT.search(stream.start, 0, 2**16) is not None
+    return stream.start[:100].lstrip().startswith("<") and _COMMENT.search(stream.start) is not None
 
 
 def read(stream: Stream) -> Records:

@@ -4,19 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from html import escape
 from itertools import chain
 from typing import Any
 
 from chengci.read.formats.content import Prose, Record, Records, batched
 from chengci.read.notes import Malformed
 from chengci.read.sources.streams import Stream
-from chengci.read.tables.names import PART, TEXT, plain
+from chengci.read.tables.names import AUTHOR_NAMES, PART, TEXT, TIMES, plain
 
 _ROOT = "chengci"
+_FIELDS = [TEXT, PART, *TIMES, *AUTHOR_NAMES]
 _SAMPLE = 2**18
 _PROLOGUE = re.compile(r"<\?xml\s[^>]*>|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>")
-#: Sites leave a bare `&` and control characters in what people typed, and no XML parser takes them.
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9A-Fa-f]+);)", re.DOTALL)
+#: Sites leave control characters, and a bare `&` or `<`, in what people typed. No XML parser takes them.
+_BARE = re.compile(r"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\dA-Fa-f]+);)|<(?=[^\w/!?]|\d)")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 _CONTROL_REFERENCE = re.compile(
     r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01]|5[5-7]\d{3})|x0*(?:[0-8bcef]|1[\da-f]|d[89a-f]\w\w));", re.IGNORECASE
@@ -87,8 +89,7 @@ def _mended(blocks: Iterable[str], name: str) -> Iterator[bytes]:
         end = len(text) if end < 0 or len(text) - end > 2**24 else end
         text, pending = text[:end], text[end:]
         text = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), _CONTROL.sub("\t", text))
-        if "&" in text:
-            text = _AMPERSAND.sub(lambda found: found[0] if len(found[0]) > 1 else "&amp;", text)
+        text = _BARE.sub(lambda found: found[0] if len(found[0]) > 1 else escape(found[0]), text)
         yield _CONTROL_REFERENCE.sub("\t", text).encode()
     yield f"</{_ROOT}>".encode()
 
@@ -98,7 +99,7 @@ def _local(name: str) -> str:
 
 
 def _record_tag(root: Any) -> str | None:
-    """The repeated element that has a field named as text is, if such elements hold nearly all the Chinese."""
+    """The repeated element that has a field named as a post's are, if such elements hold nearly all the Chinese."""
 
     def volume(element: Any) -> int:
         attributes = (value for each in element.iter("*") for value in each.attrib.values())
@@ -111,8 +112,8 @@ def _record_tag(root: Any) -> str | None:
         for tag in (tag for tag, count in tags.most_common(3) if count > 1):
             found = [element for element in level if _local(element.tag) == tag]
             names = [plain(key.rpartition(".")[2]) for element in found[:20] for key in _record(element)]
-            has_text = any(TEXT.fullmatch(name) or (PART.fullmatch(name) and name != "title") for name in names)
-            if has_text and all(map(_is_flat, found)) and sum(map(volume, found)) > 0.8 * whole:
+            has_fields = any(field.fullmatch(name) for field in _FIELDS for name in set(names) - {"title"})
+            if has_fields and all(map(_is_flat, found)) and sum(map(volume, found)) > 0.8 * whole:
                 return tag
         level = [child for element in level for child in element.iterchildren("*")]
     return None

@@ -13,6 +13,7 @@ TEXT = re.compile(
 PART = re.compile(
     r"(question|answer|ask|query|prompt|response|completion|reply|instruction|input|output|chosen|rejected|context"
     r"|title|summary|abstract|sentence|text)s?[12ab]?|问题?|問題?|提问|回?答|答案|[回答]复|.{0,7}(标题|標題|题名|摘要)"
+    r"|keyword关键词"
 )
 NEVER_TEXT = re.compile(
     r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|remark|address|^sign(ature)?$|^bio$"
@@ -23,17 +24,17 @@ NEVER_TEXT = re.compile(
 TIMES = [
     re.compile("完整日期"),
     re.compile("(微博|评论|笔记|弹幕)?(发布|评论|发送|发表|创建)(时间|日期)|created?(at|time|datetime|date)"),
-    re.compile("(publish|pub|post|comment|send)(ed)?(at|time|date)|时间|時間|time|datetime|timestamp"),
+    re.compile("(publish|pub|post|comment|send)(ed)?(at|time|date)|时间|時間|time|datetime|timestamp|ctime"),
     re.compile("日期|date|day"),
 ]
 CLOCK = re.compile(".*(时间|時間|时刻|time)")
 NEVER_TIME = re.compile("^源|modif|updat|crawl|birth|regist|抓取|爬取|采集|更新|生日|出生|注册")
 
 _PERSON = "(用户|用戶|作者|博主|评论用户|(评论|发送|发布|发言|留言)[者人]|user|author|sender|from|speaker)"
-AUTHOR_IDS = [re.compile(rf"{_PERSON}\.?(u?id|账号)|uid|wxid")]
+AUTHOR_IDS = [re.compile(rf"{_PERSON}\.?(u?id|账号)|uid|wxid|midhash")]
 AUTHOR_NAMES = [
     re.compile(
-        rf"author|{_PERSON}\.?(昵称|暱稱|姓名|名称?|(screen|nick|user)?name)|(screen|nick|u)name|nick|昵称|暱稱"
+        rf"author|{_PERSON}\.?(昵称|暱稱|姓名|名称?|(screen|nick|user|display)?name)|(screen|nick|u)name|nick|昵称|暱稱"
     ),
     re.compile(_PERSON),
 ]
