@@ -136,14 +136,18 @@ def test_curves_are_added_zoomed_and_clicked(visit, years_report, years):
     assert set(texts(page, ".about-word mark")) == {"琉璃"}
 
 
-def test_hot_words_and_first_appearances(visit, years_report, hot):
+def test_hot_words_and_first_appearances(visit, years_report, years, hot):
     page = visit(years_report, view="trends", order="earliest", more=2000)
     listed = [[period, words] for period, words in slices(page, "#periods") if words]
     assert listed == list(map(list, hot.group_by("period", maintain_order=True).agg("word").iter_rows()))
 
     firsts = texts(page, "#periods .chip:has(.first)")
     assert firsts == hot.filter("first")["word"].to_list()
+    posts = pl.read_csv(years)
+    for period, word in hot.filter("first").select("period", "word").iter_rows():
+        assert posts.filter(pl.col("正文").str.contains(word, literal=True))["发布时间"].min() == period
     assert "冰墩墩" in firsts
+    assert "琉璃" in set(hot["word"]) - set(firsts)
 
     row = hot.filter(word="冰墩墩").row(0, named=True)
     page.click("#periods [data-word=冰墩墩] >> nth=0")

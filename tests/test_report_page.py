@@ -91,6 +91,7 @@ def test_users_text_stays_text(visit, tmp_path):
     posts.write_csv(path)
     report = chengci.report(path, by="城市", clean=False, exclude="不在文中的名字", output=tmp_path / "report.html")
     page = visit(report, word="地铁")
+    assert "</script><img" in page.inner_text("#panel")
     assert page.inner_text("h1") == path.name
     for view in views(page):
         page.click(f"#to-{view}")

@@ -9,27 +9,27 @@ from datetime import datetime
 from pathlib import Path, PurePath
 from typing import Any
 
-from chengci.encode.corpus import Corpus
+from chengci.contrast.posts import Posts
 from chengci.errors import as_flag
 
 _NAMED_FILES, _MOST_INPUTS = 5, 50
 #: Enough to get past what all workbooks, or all books from one site, begin with.
-_KEY_BYTES, _KEY_SYMBOLS = 2**16, 2000
+_KEY_BYTES = 2**16
+_KEY_CHARACTERS = 200
 #: The names that the review's downloads have, also when a browser has numbered them.
 _DOWNLOADS = {"include": r"accepted( ?\(\d+\))?\.txt", "exclude": r"rejected( ?\(\d+\))?\.txt"}
 _PRIVATE_OPTIONS = ("scheduler", "spill_dir")
 _WORD_LISTS = ("include", "exclude", "known")
 
 
-def corpus_key(first_file: Path | None, corpus: Corpus) -> str:
+def corpus_key(first_file: Path | None, posts: Posts) -> str:
     """Decisions are stored under this. It comes from how the input begins, so it outlasts other options, another
     file name and text added at the end."""
     if first_file is not None and first_file.is_file():
         with first_file.open("rb") as file:
             beginning = file.read(_KEY_BYTES)
     else:
-        ids = corpus.shards[0].load(with_copies=True)[:_KEY_SYMBOLS]
-        beginning = "".join(re.findall("[一-鿿]", "".join(corpus.alphabet.spellings[id] for id in ids)))[:200].encode()
+        beginning = re.sub("[^一-鿿]", "", posts.blocks[0].text()[:_KEY_BYTES])[:_KEY_CHARACTERS].encode()
     return hashlib.sha256(beginning).hexdigest()[:16]
 
 

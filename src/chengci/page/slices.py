@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from chengci.contrast.counts import Counts
-from chengci.contrast.groups import LEAST_POSTS
+from chengci.contrast.groups import Groups
+from chengci.contrast.periods import Periods
 from chengci.contrast.statistic import SMOOTHING
 from chengci.page.document import Json
 from chengci.page.room import Room, by_column
@@ -13,11 +14,13 @@ _CHARTED_GROUPS = 40
 _EVIDENCE = ("word", "count", "expected", "score", "example")
 
 
-def describe_periods(calendar: pl.DataFrame, counts: Counts, room: Room) -> Json:
+def describe_periods(periods: Periods, calendar: pl.DataFrame, counts: Counts, room: Room) -> Json:
     """`calendar` has a row for every period, with its slice if it has posts."""
     posts = pl.Series(counts.posts).gather(calendar["slice"]).fill_null(0)
     table = calendar.drop("slice").rename({"period": "periods", "title": "titles"}, strict=False)
-    return by_column(room.fit(table.with_columns(pl.col("periods").cast(pl.String), posts=posts), 1))
+    columns = by_column(room.fit(table.with_columns(pl.col("periods").cast(pl.String), posts=posts), 1))
+    end = periods.names(periods.starts().select(periods.later(pl.col("start").last())).to_series())
+    return columns | {"every": periods.every, "end": end["period"].item()}
 
 
 def describe_curves(calendar: pl.DataFrame, counts: Counts, words: pl.Series, room: Room) -> list[list[object]]:
@@ -32,19 +35,20 @@ def describe_hot_words(calendar: pl.DataFrame, hot: pl.DataFrame, room: Room) ->
     return {"hot": by_column(held), "is_cut": held.height < hot.height}
 
 
-def describe_events(calendar: pl.DataFrame, events: pl.DataFrame, room: Room) -> Json:
-    places = (_place(name, calendar["period"]) for name in ("start", "end", "peak"))
-    rows = events.select(*places, pl.col("words").str.split("、"), "count", "score", "example")
+def describe_events(events: pl.DataFrame, room: Room) -> Json:
+    rows = events.select("start", "end", "peak", pl.col("words").str.split("、"), "count", "score", "example")
     return {"events": by_column(_strongest(rows, room, 0.2)), "total_events": events.height}
 
 
-def describe_groups(names: list[str], counts: Counts, marked: pl.DataFrame, words: pl.Series, room: Room) -> Json:
+def describe_groups(groups: Groups, counts: Counts, marked: pl.DataFrame, words: pl.Series, room: Room) -> Json:
     """Every group with its marked words, and the counts of `words` in the largest groups."""
-    every = pl.DataFrame({"name": names[: len(counts.posts)], "posts": counts.posts, "size": counts.size})
+    slicing = counts.uses.slicing
+    voices = np.bincount(slicing.slice[np.diff(slicing.voice, prepend=0) != 0], minlength=slicing.slice_count)
+    every = pl.DataFrame({"name": groups.names, "posts": counts.posts, "voices": voices, "size": counts.size})
     every = every.with_row_index("slice").with_columns(has_words=pl.col("name").is_in(marked["group"].implode()))
     largest = room.fit(every.filter(pl.col("posts") > 0).sort("posts", descending=True, maintain_order=True), 0.1)
     slices = largest.sort("slice")
-    charted = largest.filter(pl.col("posts") >= LEAST_POSTS).head(_CHARTED_GROUPS).sort("slice")
+    charted = largest.filter(pl.col("posts") >= groups.least_posts).head(_CHARTED_GROUPS).sort("slice")
     place_of_slice = np.full(len(counts.posts), -1)
     place_of_slice[charted["slice"]] = np.arange(charted.height)
     rows = marked.select(_place("group", slices["name"]).alias("at"), *_EVIDENCE).drop_nulls("at")
@@ -55,7 +59,7 @@ def describe_groups(names: list[str], counts: Counts, marked: pl.DataFrame, word
         "is_cut": held.height < marked.height or slices.height < len(np.flatnonzero(counts.posts)),
         "charted": charted.select(_place("name", slices["name"]))["name"].to_list(),
         "counts": room.fit_counts(counts, words, place_of_slice, 0.25),
-        "least_posts": LEAST_POSTS,
+        "least_posts": groups.least_posts,
         "smoothing": SMOOTHING,
     }
 

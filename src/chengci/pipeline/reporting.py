@@ -1,79 +1,104 @@
-"""What goes on the report's page."""
+"""What goes on the report's page. Every figure comes from the code that gives it to the other commands."""
 
 import polars as pl
 
-from chengci.encode.corpus import Corpus
+from chengci.contrast.periods import Periods
 from chengci.errors import spelled
 from chengci.lexicon.lexicon import Lexicon
+from chengci.measure.engine import default_min_count
 from chengci.measure.occurrences import survey
-from chengci.options.periods import PeriodOptions
+from chengci.options.periods import CHAPTER, PeriodOptions
 from chengci.page import origin, slices
 from chengci.page.document import Json
 from chengci.page.room import BYTES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_list, describe_passages, ranking_of
-from chengci.pipeline.contrast import analyse
+from chengci.pipeline.contrast import MOST_MIN_COUNT, Analysis, analyse
 from chengci.pipeline.job import Job
 from chengci.progress import log
 
 #: Rows for each period or group, unless `top` says otherwise.
 _EACH = 10
-_CONTEXTS, _NEIGHBOURS, _LEADING_CURVES = 3, 6, 3
+_CONTEXTS, _NEIGHBOURS = 3, 6
+_MOST_PERIODS = 50_000
 
 
 def page_content(job: Job, options: PeriodOptions) -> Json:
-    runner, top, room = job.runner, options.top or _EACH, Room(BYTES)
+    top, room = options.top or _EACH, Room(BYTES)
     analysis = analyse(job, options, "if evident")
-    corpus, periods, groups = analysis.corpus, analysis.periods, analysis.groups
-    lexicon = analysis.lexicon if groups or periods else job.lexicon(corpus)
+    lexicon = _lexicon(job, analysis)
     page: Json = {
-        "summary": _summary(job, corpus, lexicon, analysis.posts.labels.height) | {"each": top},
-        "words": describe_list(lexicon, room, 0.22),
+        "summary": _summary(job, analysis, lexicon) | {"each": top},
+        "words": describe_list(lexicon, room, 0.2),
         "distribution": describe_distribution(lexicon),
     }
+    # The order in which words get room for their curves, counts and contexts.
     words = ranking_of(page["words"])
-    if periods and periods.slices.height > 1:
-        counts, hot, calendar = analysis.period_counts, analysis.hot_words(top), periods.calendar()
-        hottest = hot.sort("score", descending=True)["word"].unique(maintain_order=True)
-        words = in_turn(hottest, words)
-        page["timeline"] = {
-            "every": periods.every,
-            "baseline": options.baseline,
-            "end": periods.names(periods.starts().select(periods.later(pl.col("start").last())).to_series())[
-                "period"
-            ].item(),
-            "leading": words.head(_LEADING_CURVES).to_list(),
-            **slices.describe_periods(calendar, counts, room),
-            **slices.describe_hot_words(calendar, hot, room),
-            "curves": slices.describe_curves(calendar, counts, words, room),
-        }
-    elif periods:
-        log.info("all posts fall in one period, so the page has no hot words; try a shorter %s", spelled("every"))
-    if groups:
-        counts, marked = analysis.group_counts, analysis.group_words(top)
+    if analysis.groups:
+        marked = analysis.group_words(top)
         words = in_turn(marked.sort("score", descending=True)["word"], words)
-        page["groups"] = slices.describe_groups(groups.names, counts, marked, words, room)
-    found = survey(corpus, runner, words.to_list(), _CONTEXTS, _NEIGHBOURS)
-    quotations = found.contexts.select("word", left="before", spelling="word", right="after")
-    page["passages"] = describe_passages(words, quotations, found.neighbours, room)
+        page["groups"] = slices.describe_groups(analysis.groups, analysis.group_counts, marked, words, room)
+    if analysis.periods and _can_be_drawn(analysis.periods):
+        page["timeline"], words = _timeline(analysis, analysis.periods, words, top, room)
+        page["timeline"]["baseline"] = options.baseline
+    neighbours = survey(analysis.corpus, job.runner, words.to_list(), 0, _NEIGHBOURS).neighbours
+    page["passages"] = describe_passages(words, analysis.quotations(words, _CONTEXTS), neighbours, room)
     return page
 
 
-def _summary(job: Job, corpus: Corpus, lexicon: Lexicon, posts: int) -> Json:
-    given = job.options.changed()
+def _lexicon(job: Job, analysis: Analysis) -> Lexicon:
+    """That of `discover`. Only in a very large corpus do trends and groups need another, with rarer words."""
+    is_shared = job.plan.settings.min_count or default_min_count(analysis.corpus.unit_count) <= MOST_MIN_COUNT
+    return analysis.lexicon if is_shared else job.lexicon(analysis.corpus)
+
+
+def _can_be_drawn(periods: Periods) -> bool:
+    if periods.slices.height < 2:
+        if periods.every != CHAPTER:
+            log.info("all posts fall in one period, so the page has no timeline; try a shorter %s", spelled("every"))
+        return False
+    if (count := periods.starts().height) > _MOST_PERIODS:
+        advice = f"lengthen {spelled('every')}, or set {spelled('since')}"
+        log.warning("the page has no timeline, since %s periods do not fit: %s", f"{count:,}", advice)
+    return count <= _MOST_PERIODS
+
+
+def _timeline(analysis: Analysis, periods: Periods, words: pl.Series, top: int, room: Room) -> tuple[Json, pl.Series]:
+    """The timeline, and the words with the hot ones among them."""
+    calendar, hot = periods.calendar(), analysis.hot_words(top)
+    timeline = slices.describe_periods(periods, calendar, analysis.period_counts, room)
+    timeline |= slices.describe_hot_words(calendar, hot, room)
+    rankings = [hot.sort("score", descending=True, maintain_order=True)["word"], words]
+    if periods.every != CHAPTER:
+        timeline |= slices.describe_events(analysis.events(top), room)
+        rankings.append(pl.Series([word for each in timeline["events"]["words"] for word in each], dtype=pl.String))
+    words = in_turn(*rankings)
+
+    finder = analysis.finder(words)
+    names = pl.Series(finder.names, dtype=pl.String).gather(finder.indices(words))
+    timeline["curves"] = slices.describe_curves(calendar, analysis.string_counts(finder), in_turn(names), room)
+    pairs = zip(words, names, strict=True)
+    timeline["aliases"] = [(word, name) for word, name in pairs if word != name or name in analysis.aliases]
+    return timeline, words
+
+
+def _summary(job: Job, analysis: Analysis, lexicon: Lexicon) -> Json:
+    corpus, given = analysis.corpus, job.options.changed()
     chosen = {name: lexicon.options.get(name) for name in ("method", "max_length", "min_count", "min_confidence")}
     included, excluded = (job.plan.lists.get(name, pl.Series(dtype=pl.String)) for name in ("include", "exclude"))
     inputs = job.files[len(job.options.files("read")) :]
+    row = "line" if analysis.counted == "line" else "post"
     return {
-        "key": origin.corpus_key(inputs[0] if inputs else None, corpus),
+        "key": origin.corpus_key(inputs[0] if inputs else None, analysis.sliced.posts),
         "sources": origin.source_names(corpus.names),
-        "counted": "post",
+        "counted": analysis.counted,
+        "row": row,
         "facts": {
             "characters": corpus.unit_count,
-            "posts": posts,
+            f"{row}s": analysis.posts.labels.height,
             "candidates": lexicon.origin.candidates,
             "listed_words": len(lexicon),
         },
-        "settings": origin.flags(chosen | given),
+        "settings": origin.flags(chosen | {name: given[name] for name in given if name not in ("output", "lang")}),
         "command": origin.next_command(job.inputs, given),
         "included": included.filter(~included.is_in(excluded.implode())).to_list(),
         "has_rejected": any(origin.is_download("exclude", each) for each in job.plan.settings.exclude),

@@ -2,7 +2,9 @@
 /** Every period from the first to the last, or every chapter. */
 const periods = data.timeline?.periods ?? [];
 const isBook = Boolean(data.timeline?.titles);
-const periodName = (at) => (isBook ? data.timeline.titles[at] : periods[at].replace("T", " "));
+const placeOf = new Map(periods.map((period, at) => [period, at]));
+const spaced = (period) => period.replace("T", " ");
+const periodName = (at) => (isBook ? data.timeline.titles[at] : spaced(periods[at]));
 
 function periodLength() {
   const [, number, unit] = data.timeline.every.match(/^(\d+)([a-z]+)$/);
@@ -11,11 +13,11 @@ function periodLength() {
 
 /** A date as people type it (2022/2/11, 2022年2月, 20220211, 2月11日), in the spelling of the periods' names. */
 function typedDate(text) {
-  const spaced = fold(text).replace(/^(\d{4})(\d\d)(\d\d)?$/, "$1 $2 $3");
-  if (!/^\d[\d\s\-/.:t年月日号时点分]*$/.test(spaced)) return null;
-  const numbers = spaced.match(/\d+/g);
+  const typed = fold(text).replace(/^(\d{4})(\d\d)(\d\d)?$/, "$1 $2 $3");
+  if (!/^\d[\d\s\-/.:t年月日号时点分]*$/.test(typed)) return null;
+  const numbers = typed.match(/\d+/g);
   const hasYear = numbers[0].length === 4;
-  if (!hasYear && numbers.length === 1 && !spaced.includes("月")) return null;
+  if (!hasYear && numbers.length === 1 && !typed.includes("月")) return null;
   const separators = ["", "-", "-", "T", ":"].slice(hasYear ? 0 : 1);
   return numbers.slice(0, separators.length).map((number, index) => separators[index] + number.padStart(2, "0")).join("");
 }
@@ -46,7 +48,7 @@ const zoomTo = (first, last) => go({ from: periods[Math.max(first, 0)], to: peri
 
 function zoomControls() {
   const field = (key, placeholder) => html("label", { class: "limit" }, say(key),
-    control("input", key, { class: "date", placeholder: placeholder.replace("T", " ") }));
+    control("input", key, { class: "date", placeholder: spaced(placeholder) }));
   return html("div", { class: "line controls" }, field("from", periods[0]), field("to", periods.at(-1)),
     region(html("span"), ["from", "to"], () => zoomOut() || html("span", { class: "note keys" }, say("zoom_help"))));
 }
@@ -58,7 +60,7 @@ function periodTicks(first, last, width) {
   const places = range(first, last + 1);
   const lengths = isBook ? [Infinity] : [4, 7, 10, 16];
   const changes = lengths.map((length) => places.filter((at) => periods[at].slice(0, length) !== periods[at - 1]?.slice(0, length) && (at || length >= 10))
-    .map((at) => [at, periods[at].slice(length === 16 ? 5 : 0, length).replace("T", " ")]));
+    .map((at) => [at, spaced(periods[at].slice(length === 16 ? 5 : 0, length))]));
   const found = changes.find((each) => each.length >= 3) ?? changes.at(-1);
   const step = Math.ceil(found.length / Math.max(2, (width - 60) / (isBook ? 50 : 95)));
   return found.filter((_, index) => index % step === 0);

@@ -1,12 +1,21 @@
 
 const MOST_CURVES = 6;
 const curves = new Map(data.timeline?.curves);
+const aliases = new Map(data.timeline?.aliases);
+for (const [word, name] of aliases) if (curves.has(name)) curves.set(word, curves.get(name));
 
 /** A word's count in every period. A period with no posts has null: nothing is known of it. */
 const curveOf = (word) => dense(curves.get(word), periods.length).map((count, at) => (data.timeline.posts[at] ? count : null));
 
+/** A book's first curves are its main characters. Those of posts lead the strongest events. */
+function leadingWords() {
+  const people = isBook ? listedOf("terms").filter((row) => row.type === "person") : [];
+  const rows = [...people, ...[...events].sort(strongestFirst).map(({ words }) => ({ word: words[0] })), ...listedOf("words").slice(0, 9)];
+  return [...new Set(rows.map(({ word }) => aliases.get(word) ?? word))].filter((word) => curves.has(word)).slice(0, 3);
+}
+
 function chartedWords() {
-  const chosen = state.curves ? state.curves.split("|") : data.timeline.leading;
+  const chosen = state.curves ? state.curves.split("|") : leadingWords();
   return chosen.filter((word) => curves.has(word)).slice(-MOST_CURVES);
 }
 
@@ -74,7 +83,8 @@ function smallCurve(word, width) {
   const compare = () => open(timelineView, { ...withCurves([...(state.curves ? chartedWords() : []), word]), word });
   return html("div", { class: "small-curve" }, curveChart([word], Math.max(width, 200), 130), html("div", { class: "line bar" },
     html("span", { class: "note peak" }, counts[peak] > 0 && say("peak_at", periodName(peak), whole(counts[peak]))),
-    zoomOut(), button(say("compare"), compare, { class: "button compare" })));
+    zoomOut(), button(say("compare"), compare, { class: "button compare" })),
+  aliases.has(word) && note(say("with_aliases", aliases.get(word))));
 }
 
 function curvesCard() {

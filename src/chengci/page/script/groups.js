@@ -6,7 +6,7 @@ const charted = (data.groups?.charted ?? []).map((at) => ({ at, ...groups[at] })
 const bySize = range(0, charted.length).sort((a, b) => charted[b].posts - charted[a].posts);
 const groupCounts = new Map((data.groups?.counts ?? []).map(([word, cells]) => [word, dense(cells, charted.length)]));
 const shareIn = (word, column) => say("share_in", charted[column].name, whole(groupCounts.get(word)[column]),
-  whole(charted[column].posts), percent(groupCounts.get(word)[column] / charted[column].posts));
+  whole(charted[column].voices), percent(groupCounts.get(word)[column] / charted[column].voices));
 
 const whyNone = ({ posts, has_words: hasWords }) =>
   (posts < data.groups.least_posts ? say("too_small", data.groups.least_posts) : say(hasWords ? "none_held" : "none_stands_out"));
@@ -57,7 +57,7 @@ function heatTable(width) {
   const words = heatWords().filter((word) => groupCounts.has(word));
   if (!words.length) return html("p", { class: "empty" }, say("no_match"));
   const row = (word) => {
-    const shares = groupCounts.get(word).map((count, column) => count / charted[column].posts);
+    const shares = groupCounts.get(word).map((count, column) => count / charted[column].voices);
     return html("tr", {}, html("th", {}, html("button", { onclick: () => pick(word) }, word)), shares.map((share, column) => {
       const heat = share / greatest(shares, 1e-9);
       const attributes = pointable(heat > 0.6 ? "hot" : "", () => [html("b", {}, word), shareIn(word, column)], () => pick(word, `group:${charted[column].name}`));

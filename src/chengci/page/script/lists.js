@@ -151,6 +151,7 @@ class List {
 
 const tagsOf = (row) => [row.type && tag(say(row.type), row.type), row.new && tag(say("new"), "new"), !row.listed && tag(say("not_listed"))];
 const lists = new Map(["words", "terms"].filter((name) => data[name]).map((name) => [name, new List(name, data[name])]));
+const listedOf = (name) => lists.get(name)?.listed ?? [];
 
 function pressKey(event) {
   const isTyping = event.target.matches("input:not([type=checkbox]), select");

@@ -1,5 +1,4 @@
 
-const listedOf = (name) => lists.get(name)?.listed ?? [];
 const newWords = listedOf("words").filter((row) => row.new).sort((a, b) => a.new - b.new);
 
 /** The commonest first. Ordinary words say least about a text, so they only fill what the best terms leave. */
@@ -44,7 +43,7 @@ function addSummary() {
   const strongest = [...events].sort(strongestFirst).slice(0, 5);
   addView("summary", () => ({ word: (listedOf("terms")[0] ?? listedOf("words")[0])?.word ?? "", mark: "" }),
     html("p", { class: "kicker" }, say("title")), html("h1", {}, sources),
-    data.timeline && !isBook && note(eventDates({ start: 0, end: periods.length - 1 })),
+    data.timeline && !isBook && note(`${periodName(0)} – ${periodName(periods.length - 1)}`),
     html("div", { class: "card" }, region(html("div", { id: "cloud" }), [], cloud), note(say("cloud_help"))),
     html("dl", { id: "facts", class: "card" }, Object.entries(facts).map(fact)),
     lists.get("words").listed.length && region(html("div", { id: "leading", class: "card" }), ["decisions"], leadingRows),

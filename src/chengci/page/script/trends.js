@@ -1,7 +1,12 @@
 
 const timelineView = isBook ? "chapters" : "trends";
 const hotWords = groupedBy(rowsOf(data.timeline?.hot), "at");
-const events = rowsOf(data.timeline?.events).map((event, index) => ({ ...event, mark: `event:${index}` }));
+
+/** Under --since or --until an event may run past the page's periods, so it keeps its own dates beside its places. */
+const events = rowsOf(data.timeline?.events).map(({ start, end, peak, ...event }, index) => ({
+  ...event, mark: `event:${index}`, dates: [...new Set([start, end])].map(spaced).join(" – "), peakDate: spaced(peak),
+  start: placeOf.get(start) ?? 0, end: placeOf.get(end) ?? periods.length - 1, peak: placeOf.get(peak) ?? -1,
+}));
 const strongestFirst = (a, b) => b.score - a.score;
 
 /** A word's row of `trends` or `groups`, in words. */
@@ -12,20 +17,19 @@ const evidence = (row) => [
 ];
 
 marks.set("period", (name, word) => {
-  const at = periods.indexOf(name);
-  if (at < 0) return null;
+  if (!placeOf.has(name)) return null;
+  const at = placeOf.get(name);
   const [rows, posts] = [hotWords.get(at) ?? [], data.timeline.posts[at]];
   const row = rows.find((each) => each.word === word) ?? (!word && rows[0]);
   const body = row ? evidence(row) : posts && curves.has(word) && note(say("count_in", word, whole(curveOf(word)[at])));
   return { title: `${periodName(at)} · ${posts ? say("post_count", whole(posts)) : say("no_posts")}`, body, words: rows.map((each) => each.word) };
 });
 
-const eventDates = ({ start, end }) => (start === end ? periodName(start) : `${periodName(start)} – ${periodName(end)}`);
-const eventFigures = (event) => say("event_figures", whole(event.count), periodName(event.peak), tenths(event.score));
+const eventFigures = (event) => say("event_figures", whole(event.count), event.peakDate, tenths(event.score));
 
 marks.set("event", (index) => {
   const event = events[Number(index)];
-  return event && { title: eventDates(event), body: [note(eventFigures(event)), quotation(event.example, event.words)], words: event.words };
+  return event && { title: event.dates, body: [note(eventFigures(event)), quotation(event.example, event.words)], words: event.words };
 });
 
 /** Of items `{ start, end, words, score }`, those within the zoom that match the search, in the chosen order. */
@@ -49,7 +53,7 @@ function searchedList(id, items, render) {
 const slice = (heading, small, mark, ...content) => html("div", { class: "slice" },
   html("button", { class: "heading", onclick: () => pick("", mark) }, html("b", {}, heading), html("small", {}, small)), html("div", {}, content));
 
-const eventRow = (event) => slice(eventDates(event), say("post_count", whole(event.count)), event.mark,
+const eventRow = (event) => slice(event.dates, say("event_count", whole(event.count)), event.mark,
   html("div", { class: "chips" }, event.words.slice(0, 8).map((word) => chip(word, event.mark))), quotation(event.example, event.words));
 
 function eventChart(width) {
@@ -62,7 +66,7 @@ function eventChart(width) {
   const points = shown.map((event, rank) => ({
     event, x: x(event.peak), y: y(event.score), text: event.words[0],
     attributes: pointable(rank < width / 40 ? "series-0" : "plain",
-      () => [eventDates(event), html("b", {}, event.words.slice(0, 4).join(" · ")), eventFigures(event)], () => pick("", event.mark)),
+      () => [event.dates, html("b", {}, event.words.slice(0, 4).join(" · ")), eventFigures(event)], () => pick("", event.mark)),
   }));
   const bubbles = points.map(({ event, attributes, ...at }) => svg("g", attributes,
     svg("path", { class: "duration", d: `M${x(Math.max(event.start, first))} ${at.y}H${x(Math.min(event.end, last))}` }),
