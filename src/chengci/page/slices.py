@@ -20,7 +20,11 @@ def describe_periods(periods: Periods, calendar: pl.DataFrame, counts: Counts, r
     table = calendar.drop("slice").rename({"period": "periods", "title": "titles"}, strict=False)
     columns = by_column(room.fit(table.with_columns(pl.col("periods").cast(pl.String), posts=posts), 1))
     end = periods.names(periods.starts().select(periods.later(pl.col("start").last())).to_series())
-    return columns | {"every": periods.every, "end": end["period"].item()}
+    return columns | {
+        "every": periods.every,
+        "end": end["period"].item(),
+        "has_earlier": not periods.slices["is_shown"][0],
+    }
 
 
 def describe_curves(calendar: pl.DataFrame, counts: Counts, words: pl.Series, room: Room) -> list[list[object]]:

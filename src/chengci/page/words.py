@@ -11,7 +11,7 @@ from chengci.measure.candidates import LEFT, RIGHT
 from chengci.page.document import Json
 from chengci.page.room import Room, by_column, in_turn, row_sizes
 
-_MOST_ROWS, _NEAR_MISSES = 30_000, 800
+_MOST_ROWS, _NEAR_MISSES = 40_000, 800
 _WORD_COLUMNS = ("word", "count", "uses", "cohesion", "freedom", "confidence", "score")
 _TERM_COLUMNS = ("word", "type", "count", "confidence", "score", "parts")
 #: Where room is short, only the first words have several contexts and their neighbours. So many always do.

@@ -28,11 +28,14 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     lexicon = _lexicon(job, analysis)
     page: Json = {
         "summary": _summary(job, analysis, lexicon) | {"each": top},
-        "words": describe_list(lexicon, room, 0.2),
-        "distribution": describe_distribution(lexicon),
+        "words": describe_list(lexicon.plain, room, 0.2),
+        "distribution": describe_distribution(lexicon.plain),
     }
     # The order in which words get room for their curves, counts and contexts.
     words = ranking_of(page["words"])
+    if "type" in lexicon.table.columns:
+        page["terms"] = describe_list(lexicon, room, 0.18)
+        words = in_turn(ranking_of(page["terms"]), words)
     if analysis.groups:
         marked = analysis.group_words(top)
         words = in_turn(marked.sort("score", descending=True)["word"], words)
@@ -46,7 +49,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
 
 
 def _lexicon(job: Job, analysis: Analysis) -> Lexicon:
-    """That of `discover`. Only in a very large corpus do trends and groups need another, with rarer words."""
+    """That of `discover` and `terms`. In a very large corpus, trends and groups need another with rarer words."""
     is_shared = job.plan.settings.min_count or default_min_count(analysis.corpus.unit_count) <= MOST_MIN_COUNT
     return analysis.lexicon if is_shared else job.lexicon(analysis.corpus)
 
@@ -82,8 +85,8 @@ def _timeline(analysis: Analysis, periods: Periods, words: pl.Series, top: int, 
 
 
 def _summary(job: Job, analysis: Analysis, lexicon: Lexicon) -> Json:
-    corpus, given = analysis.corpus, job.options.changed()
-    chosen = {name: lexicon.options.get(name) for name in ("method", "max_length", "min_count", "min_confidence")}
+    corpus, words, given = analysis.corpus, lexicon.plain, job.options.changed()
+    chosen = {name: words.options.get(name) for name in ("method", "max_length", "min_count", "min_confidence")}
     included, excluded = (job.plan.lists.get(name, pl.Series(dtype=pl.String)) for name in ("include", "exclude"))
     inputs = job.files[len(job.options.files("read")) :]
     row = "line" if analysis.counted == "line" else "post"
@@ -95,8 +98,9 @@ def _summary(job: Job, analysis: Analysis, lexicon: Lexicon) -> Json:
         "facts": {
             "characters": corpus.unit_count,
             f"{row}s": analysis.posts.labels.height,
-            "candidates": lexicon.origin.candidates,
-            "listed_words": len(lexicon),
+            "candidates": words.origin.candidates,
+            "listed_words": len(words),
+            "listed_terms": 0 if words is lexicon else len(lexicon),
         },
         "settings": origin.flags(chosen | {name: given[name] for name in given if name not in ("output", "lang")}),
         "command": origin.next_command(job.inputs, given),

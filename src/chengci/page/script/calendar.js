@@ -4,7 +4,7 @@ const periods = data.timeline?.periods ?? [];
 const isBook = Boolean(data.timeline?.titles);
 const placeOf = new Map(periods.map((period, at) => [period, at]));
 const spaced = (period) => period.replace("T", " ");
-const periodName = (at) => (isBook ? data.timeline.titles[at] : spaced(periods[at]));
+const periodName = (at) => (isBook ? say("chapter_name", periods[at], data.timeline.titles[at] ?? "").trim() : spaced(periods[at]));
 
 function periodLength() {
   const [, number, unit] = data.timeline.every.match(/^(\d+)([a-z]+)$/);
@@ -58,20 +58,23 @@ const zoomOut = () => (state.from || state.to) && button(say("zoom_out"), () => 
 /** Ticks where the year changes or, in a shorter span, the month, the day or the hour. */
 function periodTicks(first, last, width) {
   const places = range(first, last + 1);
-  const lengths = isBook ? [Infinity] : [4, 7, 10, 16];
-  const changes = lengths.map((length) => places.filter((at) => periods[at].slice(0, length) !== periods[at - 1]?.slice(0, length) && (at || length >= 10))
+  if (isBook) {
+    const round = ticks(Number(periods[first]), Number(periods[last]), width / 60, String, 1);
+    return round.filter(([, name]) => placeOf.has(name)).map(([, name]) => [placeOf.get(name), name]);
+  }
+  const changes = [4, 7, 10, 16].map((length) => places.filter((at) => periods[at].slice(0, length) !== periods[at - 1]?.slice(0, length) && (at || length >= 10))
     .map((at) => [at, spaced(periods[at].slice(length === 16 ? 5 : 0, length))]));
   const found = changes.find((each) => each.length >= 3) ?? changes.at(-1);
-  const step = Math.ceil(found.length / Math.max(2, (width - 60) / (isBook ? 50 : 95)));
+  const step = Math.ceil(found.length / Math.max(2, (width - 60) / 80));
   return found.filter((_, index) => index % step === 0);
 }
 
 /** A chart over the span of periods. Dragging across it zooms in. `periodAt` reads a pointer's place, unrounded. */
-function timeFrame(width, height, most, label) {
+function timeFrame(width, height, heights, label) {
   const [first, last] = span();
   const ends = [first - 0.5, last + 0.5];
   const chart = frame(width, height, { ends, ticks: periodTicks(first, last, width) },
-    { ends: [0, most], ticks: ticks(0, most, height / 50, compact, 1), label });
+    { ends: heights, ticks: ticks(...heights, height / 50, compact, 1), label });
   const { node, x, left, right, top, bottom } = chart;
   const periodAt = ({ clientX }) => {
     const box = node.getBoundingClientRect();

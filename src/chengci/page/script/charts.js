@@ -48,12 +48,12 @@ function packer(left, top, right, bottom) {
   };
 }
 
-/** Labels for points `{ x, y, text, attributes }`, the first ones first. One that has to stand off gets a line. */
+/** Labels for points `{ x, y, radius, text, attributes }`, the first ones first. One that has to stand off gets a line. */
 function labels(points, { left, top, right, bottom }, reach) {
   const place = packer(left, top - 8, right, bottom);
-  for (const { x, y } of points) place(x, y, 5, 5, 0);
-  return points.map(({ x, y, text, attributes }) => {
-    const box = place(x, y - 11, textWidth(text, 13) + 5, 16, reach);
+  for (const { x, y, radius = 3 } of points) place(x, y, 2 * radius, 2 * radius, 0);
+  return points.map(({ x, y, radius = 3, text, attributes }) => {
+    const box = place(x, y - radius - 8.5, textWidth(text, 13) + 5, 16, reach);
     if (!box) return null;
     const nearest = (wanted, middle, size) => Math.min(Math.max(wanted, middle - size / 2), middle + size / 2);
     return svg("g", attributes,

@@ -26,7 +26,7 @@ function curveChart(words, width, height) {
   const series = words.map(curveOf);
   const [from, to] = span();
   const most = greatest(series.flatMap((counts) => counts.slice(from, to + 1)), 1);
-  const { node, x, y, left, right, top, bottom, first, last, periodAt } = timeFrame(width, height, most,
+  const { node, x, y, left, right, top, bottom, first, last, periodAt } = timeFrame(width, height, [0, most],
     isBook ? say("curve") : say("curve_axis", periodLength()));
   const places = range(first, last + 1);
   const step = (right - left) / places.length;

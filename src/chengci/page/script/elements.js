@@ -3,11 +3,15 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 
+/** A book's lines are its paragraphs. */
+const [ROW, COUNTED] = [data.summary.row, data.summary.counted].map((noun) => (noun === "line" && data.timeline?.titles ? "paragraph" : noun));
+
 /** `{0}` is a value, `{row}` is what the corpus consists of and `{post}` what its counts are of, and `2 word(s)` becomes `2 words`. */
 function say(key, ...values) {
   return data.wording[key]
-    .replaceAll("{post}", data.wording[`one_${data.summary.counted}`])
-    .replaceAll("{row}", data.wording[`one_${data.summary.row}`])
+    .replaceAll("{post}", data.wording[`one_${COUNTED}`])
+    .replaceAll("{posts}", data.wording[`many_${COUNTED}`])
+    .replaceAll("{row}", data.wording[`one_${ROW}`])
     .replaceAll("{period}", data.wording[data.timeline?.titles ? "one_chapter" : "one_period"])
     .replace(/\{(\d)\}([^{]*?)\(s\)/g, (_, index, noun) => `{${index}}${noun}${String(values[index]) === "1" ? "" : "s"}`)
     .replace(/\{(\d)\}/g, (_, index) => values[index]);

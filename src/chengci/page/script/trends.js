@@ -51,7 +51,7 @@ function searchedList(id, items, render) {
 }
 
 const slice = (heading, small, mark, ...content) => html("div", { class: "slice" },
-  html("button", { class: "heading", onclick: () => pick("", mark) }, html("b", {}, heading), html("small", {}, small)), html("div", {}, content));
+  html("button", { class: "heading", onclick: () => pick("", mark) }, html("b", {}, heading.split(/(?<= )/).map((part) => html("span", {}, part))), html("small", {}, small)), html("div", {}, content));
 
 const eventRow = (event) => slice(event.dates, say("event_count", whole(event.count)), event.mark,
   html("div", { class: "chips" }, event.words.slice(0, 8).map((word) => chip(word, event.mark))), quotation(event.example, event.words));
@@ -60,17 +60,17 @@ function eventChart(width) {
   const [first, last] = span();
   const query = fold(state.find);
   const shown = searched(events).filter(({ peak }) => first <= peak && peak <= last).sort(strongestFirst).slice(0, query ? 2000 : width / 2);
-  const chart = timeFrame(width, 320, 1.08 * greatest(shown.map(({ score }) => score), 1), say("strength"));
+  const chart = timeFrame(width, 340, [0.8 * (shown.at(-1)?.score ?? 0), 1.06 * (shown[0]?.score ?? 1)], say("strength"));
   const { x, y } = chart;
   const largest = greatest(shown.map(({ count }) => count));
   const points = shown.map((event, rank) => ({
-    event, x: x(event.peak), y: y(event.score), text: event.words[0],
+    event, x: x(event.peak), y: y(event.score), radius: 2.5 + 7 * Math.sqrt(event.count / largest), text: event.words[0],
     attributes: pointable(rank < width / 40 ? "series-0" : "plain",
       () => [event.dates, html("b", {}, event.words.slice(0, 4).join(" · ")), eventFigures(event)], () => pick("", event.mark)),
   }));
   const bubbles = points.map(({ event, attributes, ...at }) => svg("g", attributes,
     svg("path", { class: "duration", d: `M${x(Math.max(event.start, first))} ${at.y}H${x(Math.min(event.end, last))}` }),
-    svg("circle", { cx: at.x, cy: at.y, r: 2.5 + 7 * Math.sqrt(event.count / largest) })));
+    svg("circle", { cx: at.x, cy: at.y, r: at.radius })));
   return [filled(chart.node, {}, [bubbles.reverse(), labels(points.slice(0, Math.ceil(width / 40)), chart, 40)]),
     note(say("events_drawn", whole(shown.length)))];
 }
@@ -89,11 +89,12 @@ function addTrends() {
     const rows = hotWords.get(at) ?? [];
     return { start: at, end: at, rows, words: rows.map(({ word }) => word), score: rows[0]?.score ?? 0 };
   });
+  const whyNone = (at) => say(!at && !data.timeline.has_earlier ? "no_baseline" : data.timeline.is_cut ? "none_held" : "none_stands_out");
   const render = ({ start, rows }) => {
     const mark = `period:${periods[start]}`;
     const chips = rows.map((row) => chip(row.word, mark, row.first && html("i", { class: "first", title: say("first") })));
     return slice(periodName(start), say("post_count", whole(data.timeline.posts[start])), mark,
-      rows.length ? html("div", { class: "chips" }, chips) : note(say(data.timeline.is_cut ? "none_held" : "none_stands_out")));
+      rows.length ? html("div", { class: "chips" }, chips) : note(whyNone(start)));
   };
   addView(timelineView, () => ({ word: chartedWords()[0] ?? "", mark: "" }), html("h2", {}, say(timelineView)),
     note(isBook ? say("chapters_help", data.timeline.baseline) : [say("trends_help"), say("period_is", periodLength(), data.timeline.baseline)],
