@@ -14,7 +14,8 @@ import pytest
 from conftest import NAMES, run
 
 import chengci
-from benchmarks.consumers import jieba_with
+from benchmarks.consumers import jieba_with, kept_whole, wholeness
+from benchmarks.scoring import read_marked
 from chengci.options.output import DICTIONARY_FORMATS
 
 RIME_SCHEMA = """
@@ -63,6 +64,23 @@ def test_frequent_parts_break_neither_jiebas_words_nor_ours():
     words = table(刑事=5000, 责任=9000, 星砂=9000, 雾隐=9000, 雾隐星砂=1, Java=900)
     tokenizer = jieba_with(chengci.export(words, format="jieba"))
     assert tokenizer.lcut("追究刑事责任，雾隐星砂，JavaScript")[1::2] == ["刑事责任", "雾隐星砂", "JavaScript"]
+
+
+def test_very_common_parts_do_not_rise():
+    assert jieba_with().lcut("大学本科") == ["大学本科"]
+    assert jieba_with(chengci.export(table(大学=9000, 本科=9000), format="jieba")).lcut("大学本科") == ["大学本科"]
+
+
+def test_doubtful_terms_swallow_nothing_in_jieba():
+    terms = table(公司董事长=9, 系统性红斑狼疮=9, 星砂奶茶=30, 喝星砂奶茶=9, 雾隐灯塔=9)
+    terms = terms.with_columns(type=pl.lit("term"), confidence=pl.Series([0.6, 0.9, 0.9, 0.85, 0.3]))
+    assert list(entries(chengci.export(terms, format="jieba"))) == ["系统性红斑狼疮", "星砂奶茶", "雾隐灯塔"]
+    assert len(entries(chengci.export(terms, format="jieba", min_confidence=0))) == 5
+
+
+def test_a_lexicon_of_terms_exports_its_words_too(story):
+    terms = chengci.terms(story)
+    assert set(json.loads(terms.export("hf"))) == {*terms, *terms.plain} > set(terms)
 
 
 def test_included_words_win_in_jieba(lexicon, monkeypatch, caplog):
@@ -124,7 +142,7 @@ def test_ltp(lexicon):
 
     hook = Hook()
     for line in lexicon.export("ltp").splitlines():
-        hook.add_word(line, 1)
+        hook.add_word(line, 2)  # The default of LTP.add_words.
     assert hook.hook("裴望舒住雾隐港", ["裴", "望舒", "住", "雾", "隐", "港"]) == ["裴望舒", "住", "雾隐港"]
     assert hook.hook("星砂岩", ["星砂岩"]) == ["星砂岩"]
     assert hook.hook("流星砂锅", ["流", "星", "砂锅"]) == ["流", "星砂", "锅"]
@@ -143,7 +161,7 @@ def test_rime(tmp_path, lexicon):
 def test_the_documented_rules_of_the_rest(odd_words, caplog):
     unmatched = table(**dict.fromkeys(["二〇二四", "佐々木", "β受体", "A+轮", "Ⅱ型", "Ｂ站", "ドラマ"], 1))
     assert chengci.export([odd_words, unmatched], format="ik") == "月经\n雾隐港\nk线图\nb站\nドラマ\n"
-    assert chengci.export(odd_words, format="hanlp").startswith("月经 n 2\n雾隐港 n 9000\n")
+    assert re.match("月经 n 2\n雾隐港 n[a-z]? 9000\n", chengci.export(odd_words, format="hanlp"))
     rime = chengci.export(odd_words, format="rime").split("...\n")[1]
     assert rime.startswith("月经\tyue jing\t2\n雾隐港\twu yin gang\t9000\n迈克尔·乔丹\tmai ke er qiao dan\t5\n")
     assert "1 word with white space" in caplog.text
@@ -209,3 +227,13 @@ def test_rows_deleted_in_a_spreadsheet_stay_out(tmp_path, lexicon):
     book.create_sheet("删除").append(["word", "count", "a", "b"])
     book.save(tmp_path / "words.xlsx")
     assert json.loads(run("export", tmp_path / "words.xlsx", "--format", "hf").out) == [*lexicon.words[2:], "自添词"]
+
+
+@pytest.mark.parametrize("name", ["cluener", "video_titles"])
+def test_a_terms_export_halves_what_jieba_cuts_apart(data, name):
+    marked = read_marked(data / f"terms/{name}.jsonl.xz")
+    lexicon, sample = chengci.terms([each.text for each in marked]), marked[::4]
+    plain = kept_whole("", sample)
+    terms, words = (wholeness(plain, kept_whole(each.export("jieba"), sample)) for each in (lexicon, lexicon.plain))
+    assert terms.cut_after <= terms.cut_before / 2
+    assert max(terms.broken, words.broken) <= 0.05

@@ -5,6 +5,7 @@ import pickle
 import random
 import subprocess
 import sys
+from functools import partial
 
 import polars as pl
 import pytest
@@ -34,10 +35,13 @@ def banks():
     return as_lexicon(pl.DataFrame({"word": ["中国人民银行", "中国", "人民", "银行", "行长", "Redis", "的话"]}))
 
 
-@pytest.mark.parametrize("method", ["auto", "classic"])
-def test_included_words_are_never_cut(story, tmp_path, method):
-    chengci.discover(story + "\n".join(AWKWARD), include=AWKWARD, method=method, output=tmp_path / "saved.parquet")
+@pytest.mark.parametrize("learn", [chengci.discover, partial(chengci.discover, method="classic"), chengci.terms])
+@pytest.mark.parametrize("is_later", [False, True])
+def test_included_words_are_never_cut(story, tmp_path, learn, is_later):
+    text = story + "\n".join(AWKWARD[::2])
+    (learn(text).filter(include=AWKWARD) if is_later else learn(text, include=AWKWARD)).save(tmp_path / "saved.parquet")
     lexicon = chengci.Lexicon.load(tmp_path / "saved.parquet")
+    assert set(AWKWARD) <= {line.rsplit(" ", 2)[0] for line in lexicon.export("jieba").splitlines()}
     for word in AWKWARD:
         for text in (word, f"他的{word}了解", f"4G/{word}，", f"（{word}{word if not word.isascii() else ''}）"):
             assert word in lexicon.segment(text), text

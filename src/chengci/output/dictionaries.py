@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -14,7 +13,7 @@ from chengci.options.dictionaries import DictionaryOptions
 from chengci.output import jieba_frequencies
 from chengci.output.files import STANDARD_STREAM, whole_file
 from chengci.output.formats import check_suffix
-from chengci.output.parts_of_speech import part_of_speech
+from chengci.output.parts_of_speech import parts_of_speech
 from chengci.progress import counted, log
 from chengci.read import general_dictionary
 
@@ -48,14 +47,16 @@ def write_dictionary(table: pl.DataFrame, options: DictionaryOptions) -> str:
 def _entries(table: pl.DataFrame, format: str, min_confidence: float | None) -> pl.DataFrame:
     absent = [name for name in ("uses", "count", "confidence", "type") if name not in table.columns]
     table = table.with_columns(**dict.fromkeys(absent))
-    entries = table.select(
-        "word", "confidence", "type", "is_included", frequency=pl.coalesce("uses", "count", 1).clip(1)
-    )
+    entries = table.with_columns(frequency=pl.coalesce("uses", "count", 1).clip(1))
     entries = _keep(entries, _word.str.contains(r"^\S(?:[^\p{Cc}\u2028\u2029]*\S)?$"), "that a line cannot hold")
     least = _MIN_CONFIDENCE.get(format, 0) if min_confidence is None else min_confidence
     is_sure = (pl.col("confidence").fill_null(1) >= least) | _is_included
-    if format == "jieba" and min_confidence is None:  # A doubtful word that jieba has already does no harm.
-        is_sure |= pl.Series(map(general_dictionary().has_word, entries["word"]), dtype=pl.Boolean)
+    if format == "jieba" and min_confidence is None:
+        jieba = general_dictionary()
+        swallows = jieba_frequencies.swallows_better_words(entries, jieba)
+        entries = _keep(entries, _is_included | ~swallows, "that would swallow a surer word in jieba")
+        # Any other term does little harm, and so does a doubtful word that jieba has already.
+        is_sure |= pl.col("type").is_not_null() | pl.Series(map(jieba.has_word, entries["word"]), dtype=pl.Boolean)
     return _keep(entries, is_sure, f"under {spelled('min_confidence', least)}")
 
 
@@ -83,15 +84,9 @@ def _tagged_for_jieba(entries: pl.DataFrame) -> pl.DataFrame:
     """With the columns `tuned`, a frequency for jieba, and `tag`."""
     import rjieba
 
-    general, tuned = general_dictionary(), rjieba.Jieba()
+    tuned = rjieba.Jieba()
     frequencies = jieba_frequencies.tune(entries, tuned)
-
-    def tagger(word: str) -> Any:
-        """Only the tuned one is sure to keep a known word whole, and so to give its tag."""
-        return tuned if general.has_word(word) else general
-
-    tags = [part_of_speech(word, type, tagger(word)) for word, type in entries.select("word", "type").iter_rows()]
-    return entries.with_columns(tuned=frequencies, tag=pl.Series(tags, dtype=pl.String))
+    return entries.with_columns(tuned=frequencies, tag=parts_of_speech(entries, general_dictionary(), tuned))
 
 
 def _jieba(entries: pl.DataFrame) -> str:

@@ -1,9 +1,11 @@
-"""Frequencies that make jieba keep our entries whole, without breaking its own.
+"""Entries and frequencies that make jieba keep our words whole, without breaking its own.
 
 jieba takes the cut whose words have the greatest product of frequencies, and an entry replaces its own frequency.
-So raising two words can split a third that is made of them, as 刑事 and 责任 would split 刑事责任.
+An entry can therefore harm a word in two ways. It can split one, as raising 刑事 and 责任 would split 刑事责任.
+And it can swallow one, as 公司董事长 would swallow 董事长.
 """
 
+from itertools import product
 from typing import Any
 
 import polars as pl
@@ -14,22 +16,41 @@ _TOTAL = 60_101_967
 _SHARE, _LEAST_USES = 0.5, 20_000
 #: A word that jieba has rises at most this many times. More cuts news better, but splits long terms.
 _MOST_RISE = 3
+#: Only words with this share of all uses can make up a compound that is common in the corpus.
+_COMMON = 0.003
 #: An entry is at least this many times as likely as its best parts, so that it also wins beside other words.
 _MARGIN = 2
 #: An included word is as frequent as 的 and 了, so that it wins over any word that overlaps it. Many share _TOTAL.
 _INCLUDED = 1_000_000
+#: A word of this many characters is worth more whole than as part of a doubtful term.
+_LONG = 3
+#: The confidence that a term needs in order to swallow a long word of jieba's.
+_SURE = 0.8
+
+
+def swallows_better_words(entries: pl.DataFrame, jieba: Any) -> pl.Series:
+    """Whether each entry is a doubtful term that holds a long word of jieba's, or a surer and commoner term."""
+    terms = entries.filter(pl.col("type").is_not_null()).select("word", "confidence", "count").drop_nulls()
+    figures = {word: (confidence, count) for word, confidence, count in terms.iter_rows()}
+
+    def swallows(word: str) -> bool:
+        if word not in figures or jieba.has_word(word):
+            return False
+        confidence, count = figures[word]
+        if confidence < _SURE and any(_LONG <= len(part) < len(word) for part in jieba.cut(word)):
+            return True
+        parts = (
+            word[start : start + size] for size in range(_LONG, len(word)) for start in range(len(word) - size + 1)
+        )
+        rivals = (figures[part] for part in parts if part in figures)
+        return any(its_confidence > confidence and its_count >= 2 * count for its_confidence, its_count in rivals)
+
+    return pl.Series(map(swallows, entries["word"]), dtype=pl.Boolean)
 
 
 def tune(entries: pl.DataFrame, jieba: Any) -> pl.Series:
     """`entries` has word, frequency and is_included. They are added to `jieba`, which then checks them."""
-    words = entries["word"].to_list()
-    # For a word that it has, this is jieba's own frequency, unless that is too low to keep the word whole.
-    own = pl.Series([jieba.suggest_freq(word) for word in words], dtype=pl.Int64)
-    is_known = pl.Series(map(jieba.has_word, words), dtype=pl.Boolean)
-    scaled = pl.col("frequency") * (_TOTAL * _SHARE) / pl.col("frequency").sum().clip(_LEAST_USES)
-    included = (_TOTAL / pl.col("is_included").sum().clip(1)).clip(upper_bound=_INCLUDED) * pl.col("is_included")
-    wanted = pl.when(is_known).then(scaled.clip(upper_bound=own * _MOST_RISE)).otherwise(scaled.clip(included))
-    frequencies = entries.select(pl.max_horizontal(wanted.cast(pl.Int64), own)).to_series().to_list()
+    words, frequencies = entries["word"].to_list(), _wanted(entries, jieba).to_list()
     # Shortest first: by the turn of each word, its parts have their final frequencies.
     for row in sorted(range(len(words)), key=lambda row: len(words[row])):
         word = words[row]
@@ -37,3 +58,31 @@ def tune(entries: pl.DataFrame, jieba: Any) -> pl.Series:
         frequencies[row] = max(frequencies[row], _MARGIN * jieba.suggest_freq(word))
         jieba.add_word(word, frequencies[row], None)
     return pl.Series("frequency", frequencies, pl.Int64)
+
+
+def _wanted(entries: pl.DataFrame, jieba: Any) -> pl.Series:
+    entries = entries.with_columns(
+        # For a word that it has, this is jieba's own frequency, unless that is too low to keep the word whole.
+        own=pl.Series(map(jieba.suggest_freq, entries["word"]), dtype=pl.Int64),
+        is_known=pl.Series(map(jieba.has_word, entries["word"]), dtype=pl.Boolean),
+        share=pl.col("frequency") / pl.col("frequency").sum().clip(_LEAST_USES),
+    )
+    own, scaled, is_included = pl.col("own"), pl.col("share") * _TOTAL * _SHARE, pl.col("is_included")
+    included = (_TOTAL / is_included.sum().clip(1)).clip(upper_bound=_INCLUDED) * is_included
+    wanted = pl.when("is_known").then(scaled.clip(upper_bound=own * _MOST_RISE)).otherwise(scaled.clip(included))
+    entries = entries.with_columns(wanted=pl.max_horizontal(wanted.cast(pl.Int64), own))
+    is_harmful = pl.col("word").is_in(_parts_that_would_split(entries, jieba)) & pl.col("is_known")
+    return entries.select(pl.when(is_harmful).then(own).otherwise("wanted")).to_series()
+
+
+def _parts_that_would_split(entries: pl.DataFrame, jieba: Any) -> list[str]:
+    """The common entries that would split a word which is not an entry, and which jieba keeps whole."""
+    listed = set(entries["word"])
+    common = dict(entries.filter(pl.col("share") >= _COMMON).select("word", "wanted").iter_rows())
+    parts: list[str] = []
+    for first, second in product(common, repeat=2):
+        word = first + second
+        is_whole = jieba.has_word(word) and word not in listed and jieba.cut(word, False) == [word]
+        if is_whole and jieba.suggest_freq(word) * _TOTAL <= common[first] * common[second]:
+            parts += first, second
+    return parts

@@ -2,31 +2,22 @@
 
 from typing import Any
 
-_TAG_OF_TYPE = {"person": "nr", "place": "ns", "organization": "nt", "work": "nz", "term": "n"}
-#: A Chinese name has up to three characters. A longer word that starts with one is a title or a thing.
-_LONGEST_NAME = 3
+import polars as pl
+
+from chengci.terminology.judging import kinds_by_spelling
+
+#: For the types of terms, and for the other kinds of string that are no nouns.
+_TAGS = {"person": "nr", "place": "ns", "organization": "nt", "work": "nz", "verb": "v", "modifier": "a"}
 
 
-def part_of_speech(word: str, type: str | None, jieba: Any) -> str:
-    """The tag that `jieba` has for the word, or else that of its type, or else one guessed from its parts.
+def parts_of_speech(entries: pl.DataFrame, general: Any, tuned: Any) -> pl.Series:
+    """The tag that jieba has for a word, or else that of its type, or else that of what it is spelled like.
 
-    >>> from chengci.read import general_dictionary
-    >>> entries = [("师父", "person"), ("雾隐港", "place"), ("裴望舒", None), ("星砂奶茶", None), ("走去", None)]
-    >>> [part_of_speech(word, type, general_dictionary()) for word, type in entries]
-    ['n', 'ns', 'nr', 'n', 'v']
+    `tuned` is a jieba that keeps every entry whole, as the `general` one need not.
     """
-    is_known = jieba.has_word(word)
-    if not is_known and type in _TAG_OF_TYPE:
-        return _TAG_OF_TYPE[type]
-    tags: list[str] = [tag for _, tag in jieba.tag(word, not is_known)]
-    if is_known and len(tags) == 1:
-        return tags[0]
-    first, head = tags[0], tags[-1]
-    if "·" in word or (first.startswith("nr") and len(word) <= _LONGEST_NAME) or head.startswith("nr"):
-        return "nr"
-    if head in ("ns", "nt", "nz"):
-        return head
-    if first in ("v", "d") and head in ("v", "p", "ul", "uz") and len(word) <= _LONGEST_NAME:
-        return "v"
-    # Most new words are nouns, and a wrong guess of anything else would hide one from keyword extraction.
-    return "n"
+    own = [tuned.tag(word, False)[0][1] if general.has_word(word) else None for word in entries["word"]]
+    entries = entries.with_columns(own=pl.Series(own, dtype=pl.String)).with_row_index()
+    kinds = entries["type"].cast(pl.String)
+    if len(unknown := entries.filter(pl.col("own").is_null(), pl.col("type").is_null())):
+        kinds = kinds.clone().scatter(unknown["index"], kinds_by_spelling(unknown["word"]))
+    return entries["own"].fill_null(kinds.replace_strict(_TAGS, default="n", return_dtype=pl.String))

@@ -78,9 +78,18 @@ def _share_alone(runs: Runs, confidence: Array, runner: Runner) -> Array:
 
 def types_by_spelling(strings: pl.Series) -> pl.Series:
     """For terms that a user names, and of which the corpus says too little."""
-    kinds = softmax(networks.shipped().spelling.apply(shipped_vectors().inputs(normalised(simplified(strings)))))
+    kinds = _chances_by_spelling(strings)
     kinds[:, KINDS.index("term")] += kinds[:, len(TYPES) :].sum(axis=1)
     return _names_of_types(kinds)
+
+
+def kinds_by_spelling(strings: pl.Series) -> pl.Series:
+    """The likeliest of KINDS for each string."""
+    return pl.Series("kind", KINDS).gather(_chances_by_spelling(strings).argmax(axis=1))
+
+
+def _chances_by_spelling(strings: pl.Series) -> Array:
+    return softmax(networks.shipped().spelling.apply(shipped_vectors().inputs(normalised(simplified(strings)))))
 
 
 def _names_of_types(chances: Array) -> pl.Series:
