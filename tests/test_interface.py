@@ -1,12 +1,14 @@
 """What Python callers see: signatures, help, messages, frames, and a process left as it was."""
 
+import ast
 import inspect
 import pydoc
+import re
 import subprocess
 import sys
 
 import pytest
-from conftest import POSTS, STORY, run
+from conftest import POSTS, ROOT, STORY, run
 
 import chengci
 from chengci import ChengciError
@@ -40,6 +42,19 @@ def test_an_error_names_an_option_as_its_caller_wrote_it(tmp_path):
     with pytest.raises(ChengciError, match="text_column"):
         chengci.discover(tmp_path / "a.csv", text_column="body")
     assert "--text-column" in run("discover", tmp_path / "a.csv", "--text-column", "body").err
+
+
+def test_no_message_spells_a_flag_itself():
+    for path in (ROOT / "src/chengci").rglob("*.py"):
+        if path.parent.name not in ("cli", "commands"):
+            nodes = list(ast.walk(ast.parse(path.read_bytes())))
+            docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+            texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+            assert [text for text in texts if re.search(r"(^|[ (])--[a-z]", text)] == [], path
+
+
+def test_a_switch_that_is_off_contradicts_nothing():
+    assert chengci.trends(POSTS, word="星砂", events=False, falling=False)["count"].sum() > 0
 
 
 @pytest.mark.parametrize("option", [{"method": "auto"}, {"max_length": 4}])

@@ -142,7 +142,7 @@ def test_a_full_disk_leaves_the_earlier_output_and_nothing_else(corpus, tmp_path
 
 def test_more_candidates_than_the_budget_holds_is_a_clear_refusal():
     text = "".join(map(chr, random.Random(0).choices(range(0x4E00, 0x5E00), k=400_000)))
-    with pytest.raises(ChengciError, match="raise --memory, or --min-count"):
+    with pytest.raises(ChengciError, match="raise `memory`, or min_count"):
         chengci.discover(text, min_count=1, memory="300M")
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.read import read_text
 
 #: The spellings of each name, the name itself first.
@@ -25,7 +25,9 @@ def read_aliases(given: Path | str | Mapping[str, str | Iterable[str]] | None) -
         name = line[0]
         for spelling in line:
             if (other := name_of.setdefault(spelling.casefold(), name)) != name:
-                raise ChengciError(f"--aliases gives {spelling} to both {other} and {name}: keep it on one line")
+                raise ChengciError(
+                    f"{spelled('aliases')} gives {spelling} to both {other} and {name}: keep it on one line"
+                )
         aliases[name] = tuple(dict.fromkeys([*aliases.get(name, ()), *line]))
     if given and not aliases:
         raise ChengciError(f"{given} has no names: write a name on each line, then its other spellings")

@@ -12,7 +12,7 @@ from chengci.encode import evidence
 from chengci.encode.alphabet import FIRST_MARK, Alphabet
 from chengci.encode.characters import CODE_POINTS, HAN, KATAKANA, LINE
 from chengci.encode.units import encode
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.read import Batch, Chunk, Notes, Request, Source, map_chunks, prepare
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
@@ -126,9 +126,10 @@ def assemble_corpus(
     count_skipped = partial(_skipped_units, is_counted=_is_counted(alphabet.kinds, mixed))
     repeated = sum(runner.map(count_skipped, [shard for shard in shards if len(shard.skipped)], "Finding copies"))
     copied_posts = labels["digest"].count() - labels["digest"].drop_nulls().n_unique()
-    notes.count(copied_posts, "copied post", "counted once (--no-dedupe counts all)", level=logging.INFO)
+    way_out = f"({spelled('dedupe', False)} counts all)"
+    notes.count(copied_posts, "copied post", f"counted once {way_out}", level=logging.INFO)
     if mixed:
-        fate = "of repeated text left out, since a copy counts once (--no-dedupe counts all)"
+        fate = f"of repeated text left out, since a copy counts once {way_out}"
         notes.count(repeated, "character", fate, level=logging.INFO)
     notes.say()
     if not all_units:

@@ -9,7 +9,7 @@ import numpy as np
 
 from chengci.encode.characters import LETTER
 from chengci.encode.corpus import Corpus, Stretch
-from chengci.errors import ChengciError
+from chengci.errors import ChengciError, spelled
 from chengci.measure import neighbours, trie, windows
 from chengci.measure.candidates import Candidates, cohesion_of, weakest_splits
 from chengci.measure.neighbours import Found, Tallies
@@ -101,7 +101,8 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
             expected = found * len(tasks) // done
             raise ChengciError(
                 f"about {expected:,} candidates occur {min_count} times or more, and the memory budget holds "
-                f"{most:,}: raise --memory, or --min-count to about {min_count * expected // most + 1}"
+                f"{most:,}: raise {spelled('memory')}, or {spelled('min_count')} to about "
+                f"{min_count * expected // most + 1}"
             )
     for stretch in stretches:
         if isinstance(stretch, Spilled):

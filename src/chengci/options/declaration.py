@@ -125,13 +125,6 @@ class Options:
         items = [item for value in values for item in (value if isinstance(value, tuple) else [value])]
         return [Path(item) for item in items if isinstance(item, os.PathLike)]
 
-    # For the stages that still index their options.
-    def __getitem__(self, name: str) -> Any:
-        return getattr(self, name)
-
-    def __or__(self, changes: dict[str, Any]) -> Self:
-        return type(self)(**vars(self) | changes)
-
 
 def declared(group: type[Options]) -> dict[str, Option]:
     """A class's options by name, in the order of its help."""
