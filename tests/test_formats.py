@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import logging
 import random
 import struct
 import tarfile
@@ -402,7 +403,7 @@ BROKEN = {
     "deep.xml": ("<a>" * 100_000 + "正文", "depth"),
     "deep.html": ("<div>" * 100_000 + "正文", "levels deep"),
     "deep.json": ('{"messages": [{"from_id": 1, "text": ' + "[" * 100_000, "levels deep"),
-    "deep-cell.jsonl": ('{"text": ' + "[" * 600 + '"正文"' + "]" * 600 + "}", "levels deep"),
+    "deep-cell.jsonl": ('{"text": ' + "[" * 1200 + '"正文"' + "]" * 1200 + "}", "levels deep"),
     "cut.xml": (LOGS["danmaku.xml"][:-4], "cut short"),
     "cut-tag.xml": (LOGS["feed.xml"][:900], "not XML"),
     "cut.json": (LOGS["telegram.json"][:900], "not JSON"),
@@ -480,6 +481,13 @@ def test_any_posts_come_back_whole_wherever_blocks_end(tmp_path, monkeypatch, se
     }.items():
         found = rows(saved(tmp_path, name, content))["text"]
         assert [post.split() for post in found] == [post.split() for post in posts], name
+
+
+def test_subtitles_leave_the_root_logger_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    for name in ("a.ass", "a.srt", "a.vtt"):
+        read(saved(tmp_path, name, TEXTS[name]))
+    assert not logging.root.handlers
 
 
 def test_a_long_cell_changes_no_global_limit(tmp_path):

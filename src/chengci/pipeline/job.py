@@ -39,15 +39,17 @@ class Job:
         """The input, checked against the files that the command will write."""
         targets = [target for target in self.options.files("written") if can_be_lost(target)]
 
-        def checked(source: Source) -> Source:
-            if isinstance(source, File):
-                self.files.append(source.path)
-                refuse_overwriting([source.path], targets)
-            return source
+        def checked(sources: list[Source]) -> list[Source]:
+            files = [source.path for source in sources if isinstance(source, File)]
+            self.files.extend(files)
+            refuse_overwriting(files, targets)
+            return sources
 
-        sources = map(checked, list_sources(self.inputs, self.runner.store, notes))
+        found = list_sources(self.inputs, self.runner.store, notes)
         # A generator of texts stays lazy; anything else is listed first, so that progress has a total.
-        return list(sources) if isinstance(self.inputs, Sized | os.PathLike) else sources
+        if isinstance(self.inputs, Sized | os.PathLike):
+            return checked(list(found))
+        return (checked([source])[0] for source in found)
 
     def request(self, time: Literal["no", "if evident", "yes"] = "no", by: Iterable[str] = ()) -> Request:
         return Request(self.options.only(ReadOptions), self.options.only(TimeOptions), time, tuple(by))

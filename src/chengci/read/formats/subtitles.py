@@ -58,7 +58,8 @@ def _standard_events(text: str) -> str:
     names = re.findall(r"\w+", (declared[1] if declared else _ASS_FIELDS).lower().replace("actor", "name"))
     lines = (line.split(",", len(names) - 1) for line in re.findall(r"(?m)^\s*Dialogue:(.*)", text))
     events = (defaultdict(str, zip(names, map(str.strip, cells), strict=False)) for cells in lines)
-    return "[Events]\n" + "".join(map("Dialogue: 0,{start},{end},,{name},0,0,0,,{text}\n".format_map, events))
+    # With no section heading, at which pysubs2 would log, and so give the root logger a handler.
+    return "".join(map("Dialogue: 0,{start},{end},,{name},0,0,0,,{text}\n".format_map, events))
 
 
 def _lyrics(text: str) -> Iterator[Record]:

@@ -67,7 +67,9 @@ def is_hidden(name: str) -> bool:
 
 def natural_order(name: object) -> list[str | int]:
     """Chapter 2 comes before chapter 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(_DIGITS.split(str(name)))]
+    parts: list[str | int] = list(_DIGITS.split(str(name)))
+    parts[1::2] = map(int, parts[1::2])
+    return parts
 
 
 def printable(path: Path | str) -> str:
