@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -129,6 +130,10 @@ def test_a_terminal_gets_progress_and_an_aligned_table():
     assert "Listing" in screen
     assert "30 of " in screen
     assert "星砂奶茶" in on_a_terminal("trends", POSTS)
+
+
+def test_a_terminal_cuts_a_context_away_from_the_word():
+    assert re.search("只有 +阿芷 +不怕", on_a_terminal("contexts", "阿芷", STORY))
 
 
 def test_a_read_only_install_says_that_it_compiles(tmp_path):

@@ -53,6 +53,11 @@ def test_a_log_is_appended_to(tmp_path, redirection):
     assert (tmp_path / "log").read_text("utf-8") == "earlier\n阿芷\n"
 
 
+def test_closed_standard_streams_are_no_fault(tmp_path):
+    done = shell(f"chengci discover '{STORY}' -q <&- >&-", tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_a_closed_pipe_on_windows_is_a_closed_pipe(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(BrokenPipeError), whole_file(Path("-")):

@@ -15,7 +15,7 @@ from chengci.progress import printable
 
 
 def main() -> None:
-    # Start-up makes a million objects that never die, and collecting among them takes a tenth of a second.
+    # Start-up makes a million objects that never die. Collecting among them, here and at exit, takes 0.1 s.
     gc.set_threshold(200_000)
     # NumPy would start a thread for each core, which spin for a while and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -23,8 +23,11 @@ def main() -> None:
         # Under nohup, SIGHUP stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _terminate)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdin", "stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # Closed by the caller. Otherwise the next file to be opened would take its number.
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: PTH123, SIM115
+        elif name != "stdin" and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     in_shell.set(True)
     status = _run()

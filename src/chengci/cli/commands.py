@@ -21,7 +21,7 @@ class _ShellCommand(click.Command):
     def __init__(self, name: str, command: Command) -> None:
         self._function, self._arguments, self._options = command.function, command.arguments, declared(command.options)
         quiet = click.Option(["-q", "--quiet"], is_flag=True, help="Say only what went wrong.")
-        params = [*map(_argument, command.arguments), quiet, *(_flag(*item) for item in self._options.items())]
+        params = [*map(_argument, command.arguments), *(_flag(*item) for item in self._options.items()), quiet]
         summary = (command.function.__doc__ or "").partition("\n\n")[0]
         examples = "".join(f"\n  chengci {name} {example}" for example in command.examples)
         super().__init__(name, params=params, callback=self._run, help=f"{summary}\n\n\b{examples}", short_help=summary)
@@ -87,10 +87,11 @@ def _flag(name: str, option: Option) -> click.Option:
 def cli() -> None:
     """Build a Chinese lexicon from raw text, and put it to work.
 
-    INPUT is any mix of files, folders and globs, or - for standard input: text, CSV, Excel, JSON, Parquet,
-    docx, epub, html or pdf, compressed or not, in any usual encoding.
+    INPUT is any mix of files, folders and globs, or - for standard input: text, tables, documents, web pages,
+    subtitles or chat logs, compressed or not, in any usual encoding.
 
     \b
     Start with:
-      chengci discover novel.txt --new
+      chengci discover novel.txt --new         the words that a dictionary lacks
+      chengci terms novel.txt --type person    the cast
     """

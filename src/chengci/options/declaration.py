@@ -76,7 +76,7 @@ class Options:
             for name, annotation in get_annotations(cls).items()
         }
         inherited = {name: each for base in cls.__mro__[-3::-1] for name, each in vars(base)["_own"].items()}
-        cls._all = dict(sorted(inherited.items(), key=lambda item: SECTIONS.index(item[1].owner.section)))
+        cls._all = dict(sorted((cls._own | inherited).items(), key=lambda item: SECTIONS.index(item[1].owner.section)))
         dataclass(frozen=True, kw_only=True, repr=False, eq=False)(cls)
 
     def __post_init__(self) -> None:
@@ -85,7 +85,8 @@ class Options:
             try:
                 object.__setattr__(self, name, each.default if value is None else each.kind.parse(value))
             except (ValueError, TypeError, LookupError, AttributeError, OSError):
-                raise ChengciError(f"{spelled(name)} must be {each.kind.expected}, not {value!r}") from None
+                given = value[0] if isinstance(value, tuple) and len(value) == 1 else value
+                raise ChengciError(f"{spelled(name)} must be {each.kind.expected}, not {given!r}") from None
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:

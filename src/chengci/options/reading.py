@@ -21,7 +21,9 @@ class ReadOptions(Options, section="Input"):
     )
     encoding: str | None = option(_ENCODING, "Encoding. Default: detected.")
     clean: bool | None = option(SWITCH, "Remove @names, links, emoticons and markup. Default: in tables only.")
-    dedupe: bool | None = option(SWITCH, "Count copied posts once. Default: in tables only.")
+    dedupe: bool | None = option(
+        SWITCH, "Count copied posts and passages once. Default: on; for classic, in tables only."
+    )
     unwrap: bool | None = option(SWITCH, "Rejoin hard-wrapped prose. Default: where it is evident.")
     script: Literal["simplified", "traditional"] | None = option(
         one_of("simplified", "traditional"), "Count both scripts together, and list words in this one."

@@ -5,14 +5,23 @@ from typing import Any
 
 import polars as pl
 
-from chengci.errors import spelled
 from chengci.progress import end_progress, printable
 
 SHOWN_ROWS = 30
 #: A terminal is narrow, so these give way, in this order, until the table fits.
-_DISPENSABLE = ("p_value", "right_entropy", "left_entropy", "q_value", "first", "ratio", "expected")
+_DISPENSABLE = [
+    "p_value",
+    "right_entropy left_entropy",
+    "q_value",
+    "first",
+    "ratio",
+    "expected",
+    "peak",
+    "title",
+    "time",
+]
 #: Running text, which is cut to the room that the other columns leave.
-_RUNNING_TEXT = ("example", "left", "right")
+_RUNNING_TEXT = ("example", "words", "left", "right")
 _LEAST_TEXT_WIDTH, _GAP = 24, 2
 
 
@@ -22,8 +31,7 @@ def show(table: pl.DataFrame, shows_all: bool) -> None:
         shown = table if shows_all else _best(table)
         _print_table(shown)
         if shown.height < table.height:
-            advice = f"{spelled('top', 'N')} shows more, and -o FILE or a pipe gets all"
-            print(f"{shown.height} of {table.height:,} rows; {advice}", file=sys.stderr)
+            print(f"{shown.height} of {table.height:,} rows; -o FILE or a pipe gets them all", file=sys.stderr)
 
 
 def _best(table: pl.DataFrame) -> pl.DataFrame:
@@ -44,7 +52,7 @@ def _cell(name: str, value: Any) -> str:
 
 
 def _print_table(table: pl.DataFrame) -> None:
-    from rich.cells import cell_len
+    from rich.cells import cell_len, chop_cells
     from rich.console import Console
     from rich.table import Table
 
@@ -52,11 +60,13 @@ def _print_table(table: pl.DataFrame) -> None:
     cells = {column.name: [_cell(column.name, value) for value in column] for column in table}
     widths = {name: max(map(cell_len, [name, *column])) for name, column in cells.items()}
     widths |= {name: min(widths[name], _LEAST_TEXT_WIDTH) for name in _RUNNING_TEXT if name in widths}
-    for name in _DISPENSABLE:
+    for names in _DISPENSABLE:
         if sum(widths.values()) + _GAP * len(widths) > console.width:
-            widths.pop(name, None)
+            widths = {name: width for name, width in widths.items() if name not in names.split()}
     texts = [name for name in _RUNNING_TEXT if name in widths]
     spare = max(0, console.width - sum(widths.values()) - _GAP * len(widths)) // max(len(texts), 1)
+    if "left" in widths:  # The end of it touches the word, so its start gives way.
+        cells["left"] = [chop_cells(text[::-1] or " ", widths["left"] + spare)[0][::-1] for text in cells["left"]]
     aligned = Table(box=None, pad_edge=False)
     for name, width in widths.items():
         is_right = table[name].dtype.is_numeric() or name == "left"
