@@ -29,9 +29,18 @@ def test_the_figures_agree_with_a_count_by_hand(tmp_path):
     g2 = 2 * (12 * math.log(12 / (15.5 * 0.4)) + 3.5 * math.log(3.5 / (15.5 * 0.6)))
     tail = sum(math.comb(15, k) * 0.4**k * 0.6 ** (15 - k) for k in range(12, 16))
     assert row == pytest.approx(
-        {"group": "a", "word": "苹果", "count": 12, "expected": 3.5 * 40 / 60, "score": math.sqrt(g2),
-         "ratio": 12 / (3.5 * 40 / 60), "p_value": tail, "q_value": tail * 6, "example": "苹果好吃"}
-    )  # fmt: skip
+        {
+            "group": "a",
+            "word": "苹果",
+            "count": 12,
+            "expected": 3.5 * 40 / 60,
+            "score": math.sqrt(g2),
+            "ratio": 12 / (3.5 * 40 / 60),
+            "p_value": tail,
+            "q_value": tail * 6,
+            "example": "苹果好吃",
+        }
+    )
 
 
 def test_a_small_rise_does_not_beat_a_large_one():
@@ -148,8 +157,9 @@ def test_kinds_of_group(posts, values, by, names):
 def test_one_group_for_each_file(tmp_path, story):
     (tmp_path / "other.txt").write_text(story.replace("阿芷", "小满"), "gbk")
     assert chengci.groups([STORY, tmp_path / "other.txt"], by="file", fdr=0.01).select("group", "word").rows() == [
-        ("other.txt", "小满"), ("story.txt", "阿芷"),
-    ]  # fmt: skip
+        ("other.txt", "小满"),
+        ("story.txt", "阿芷"),
+    ]
 
 
 def test_missing_values_and_tiny_groups_are_reported_not_ranked(posts, caplog):

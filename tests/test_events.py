@@ -158,6 +158,7 @@ def test_since_learns_and_counts_only_what_it_needs(posts, caplog):
 def test_terms_and_latin_words_lead(posts):
     table = chengci.trends(posts((10, 25, "用ChatGPT写"), (20, 25, "流浪地球2")))
     assert any("ChatGPT" in word for word in table.filter(period=DAYS[10])["word"])
+    assert table.filter(period=DAYS[20])["word"].to_list() == ["流浪地球2"]
 
 
 def test_one_kind_of_result_at_a_time(posts):

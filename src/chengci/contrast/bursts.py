@@ -1,27 +1,26 @@
 """Read a sample of each hot word's posts, to learn which words go together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from chengci.contrast.company import MARGIN, Background
+from chengci.contrast.company import Contexts, background_rates, features_around
 from chengci.contrast.counts import Cells, Counts, cell_keys
 from chengci.contrast.posts import Posts
-from chengci.contrast.ranking import around
 from chengci.contrast.stories import Bursts
 from chengci.contrast.strings import Finder
 from chengci.progress import report_progress
 from chengci.read import in_general_dictionary
+from chengci.run.kernel import Array
 
 #: Of a word's posts: so many from its period, and so many of the nearest before it and after it.
 _POSTS_NOW, _POSTS_AROUND = 48, 16
 _WORDS_AT_ONCE = 1000
 _BACKGROUND_BYTES = 2**21
-#: A word of the general dictionary is less likely to name a story.
-_RARITY_IF_GENERAL = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,25 +28,30 @@ class Sample:
     slice: int
     bursts: Bursts
     #: For each of its words.
-    scores: list[float]
-    rarity: list[float]
-    #: The text around the word, by the number of each sampled post of the period.
-    contexts: list[dict[int, str]]
+    scores: Array
+    contexts: Contexts
+    #: For each word, the contexts from the period: a row of the post's number and the context's span.
+    posts: list[Array]
+
+    def typical_post(self, words: Sequence[int]) -> int:
+        """Of the first word's posts, the one that is most like the posts of all these words."""
+        rows = np.concatenate([self.posts[word] for word in words])
+        return int(rows[self.contexts.most_typical(rows[:, 1:].copy(), len(self.posts[words[0]])), 0])
 
 
 def sample_bursts(hot: pl.DataFrame, counts: Counts, posts: Posts, finder: Finder) -> Iterator[Sample]:
     """A sample for each slice of `hot`, which has `slice`, `word`, `row` and `score`, in order of slice."""
-    hot = hot.with_columns(rarity=pl.when(in_general_dictionary(hot["word"])).then(_RARITY_IF_GENERAL).otherwise(1.0))
+    hot = hot.with_columns(is_general=in_general_dictionary(hot["word"]))
     chosen = pl.concat(counts.map(partial(_choose_posts, hot=hot, counts=counts)))
-    hot = hot.join(chosen, ["row", "slice"], maintain_order="left")
-    hot = hot.with_columns(at=pl.int_range(pl.len()).over("slice"), cell=pl.int_range(pl.len()))
-    background = _background(posts)
+    hot = hot.join(chosen, ["row", "slice"], maintain_order="left").with_row_index("cell")
+    hot = hot.with_columns(heat=pl.col("count").sum().over("row"))
+    step = 1 + sum(block.stored.load().nbytes for block in posts.blocks) // _BACKGROUND_BYTES
+    rates = background_rates("".join(text for _, text in posts.excerpts(np.arange(0, posts.labels.height, step))))
     for batch in hot.with_columns(batch=pl.col("cell").min().over("slice") // _WORDS_AT_ONCE).partition_by("batch"):
         report_progress("Joining words", batch["cell"][0] / hot.height)
-        contexts, meetings = _read(batch, posts, finder)
-        contexts_of, meetings_of = (each.partition_by("slice", as_dict=True) for each in (contexts, meetings))
-        for key, words in batch.partition_by("slice", as_dict=True).items():
-            yield _sample(words, contexts_of[key], meetings_of[key], background, counts)
+        words = batch.with_columns(cell=pl.int_range(pl.len()))
+        contexts, features, meetings = _read(words, posts, finder)
+        yield from _samples(words, contexts, Contexts.of(features, rates), meetings, counts)
 
 
 def _choose_posts(cells: Cells, hot: pl.DataFrame, counts: Counts) -> pl.DataFrame:
@@ -81,52 +85,58 @@ def _choose_posts(cells: Cells, hot: pl.DataFrame, counts: Counts) -> pl.DataFra
     )
 
 
-def _background(posts: Posts) -> Background:
-    step = 1 + sum(block.stored.load().nbytes for block in posts.blocks) // _BACKGROUND_BYTES
-    return Background.of("".join(text for _, text in posts.excerpts(np.arange(0, posts.labels.height, step))))
-
-
-def _read(words: pl.DataFrame, posts: Posts, finder: Finder) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The context in each sampled post, and how many of each word's posts have each other word of its slice."""
+def _read(words: pl.DataFrame, posts: Posts, finder: Finder) -> tuple[pl.DataFrame, Array, pl.DataFrame]:
+    """Each cell's contexts, their features, and how many of its posts have each other word of its slice."""
     sampled = pl.concat(
-        words.select("slice", "at", "row", post=name, is_now=name == "now").explode("post").drop_nulls()
+        words.select("slice", "cell", "row", post=name, is_now=name == "now").explode("post").drop_nulls()
         for name in ("now", "around")
     )
-    contexts, found = [], []
+    spans, features = [], []
     for numbers, text in posts.excerpts(sampled["post"].unique().sort().to_numpy()):
         matches = finder.find(text)
-        spans = pl.DataFrame(
-            {"post": numbers[matches.line], "row": matches.name, "start": matches.start, "stop": matches.stop}
+        _, firsts = np.unique(cell_keys(matches.line, matches.name), return_index=True)
+        post, row = numbers[matches.line[firsts]], matches.name[firsts]
+        # Only a word that its post was sampled for needs a context.
+        here = sampled.filter(pl.col("post").is_between(numbers[0], numbers[-1]))
+        is_own = np.isin(cell_keys(post, row), cell_keys(here["post"].to_numpy(), here["row"].to_numpy()))
+        sizes = np.zeros(len(firsts), np.int64)
+        found, sizes[is_own] = features_around(text, matches.start[firsts[is_own]], matches.stop[firsts[is_own]])
+        spans.append(pl.DataFrame({"post": post, "row": row, "size": sizes}))
+        features.append(found)
+    present = pl.concat(spans).with_columns(stop=pl.col("size").cum_sum())
+    contexts = sampled.join(present, ["post", "row"]).with_columns(start=pl.col("stop") - pl.col("size"))
+    others = words.select("slice", "row", other="cell")
+    pairs = sampled.drop("row").join(present.select("post", "row"), "post").join(others, ["slice", "row"])
+    meetings = pairs.group_by("cell", "other").agg(now=pl.col("is_now").sum(), ever=pl.len())
+    return contexts.sort("cell", ~pl.col("is_now"), "post"), np.concatenate(features), meetings.sort("cell")
+
+
+def _samples(
+    words: pl.DataFrame, located: pl.DataFrame, contexts: Contexts, meetings: pl.DataFrame, counts: Counts
+) -> Iterator[Sample]:
+    names, slices = words["word"].to_list(), words["slice"].to_numpy()
+    figures = "count", "total", "heat", "score", "is_general"
+    count, total, heat, scores, is_general = (words[name].to_numpy() for name in figures)
+    rows = located.select("post", "start", "stop").cast(pl.Int64).to_numpy(order="c")
+    met = meetings.cast(pl.Int64).to_numpy()
+    first_row, first_met = (np.searchsorted(each["cell"], np.arange(len(names) + 1)) for each in (located, meetings))
+    # A story may fill its period, so chance explains half at most.
+    chance, overall = np.minimum(count / counts.posts[slices], 0.5), total / counts.posts.sum()
+    for start, stop in pairwise([*np.flatnonzero(np.diff(slices, prepend=-1)).tolist(), len(names)]):
+        own, pairs = slice(start, stop), met[first_met[start] : first_met[stop]]
+        now, ever = tallies = np.zeros((2, stop - start, stop - start))
+        tallies[:, pairs[:, 0] - start, pairs[:, 1] - start] = pairs[:, 2:].T
+        bursts = Bursts(
+            names[own],
+            count[own],
+            is_general[own],
+            burstiness=heat[own] / total[own],
+            # One more post makes a share of a few posts less sure.
+            together=(now / (now.diagonal()[:, None] + 1) - chance[own]) / (1 - chance[own]),
+            ever_together=ever / ever.diagonal()[:, None] - overall[own],
+            alike=contexts.similarities(
+                rows[first_row[start] : first_row[stop], 1:].copy(), first_row[start : stop + 1] - first_row[start]
+            ),
         )
-        spans = spans.unique(["post", "row"], keep="first", maintain_order=True)
-        own = spans.join(sampled, ["post", "row"], maintain_order="left_right")
-        texts = ["".join(around(text, start, stop, MARGIN)) for start, stop in own.select("start", "stop").rows()]
-        contexts.append(own.select("slice", "at", "post", "is_now", text=pl.Series(texts, dtype=pl.String)))
-        found.append(spans.select("post", "row"))
-    others = words.select("slice", "row", other="at")
-    meetings = sampled.drop("row").join(pl.concat(found), "post").join(others, ["slice", "row"])
-    return pl.concat(contexts), meetings.group_by("slice", "at", "other").agg(now=pl.col("is_now").sum(), ever=pl.len())
-
-
-def _sample(
-    words: pl.DataFrame, contexts: pl.DataFrame, meetings: pl.DataFrame, background: Background, counts: Counts
-) -> Sample:
-    slice, count, total = words["slice"][0], words["count"].to_numpy(), words["total"].to_numpy()
-    now, ever = np.zeros((2, words.height, words.height))
-    pairs = meetings["at"].to_numpy(), meetings["other"].to_numpy()
-    now[pairs], ever[pairs] = meetings["now"].to_numpy(), meetings["ever"].to_numpy()
-    # A story may fill its period, so chance explains half at most. One more post makes a few posts less sure.
-    chance = np.minimum(count / counts.posts[slice], 0.5)
-    bursts = Bursts(
-        words["word"].to_list(),
-        count,
-        specificity=count / total * words["rarity"].to_numpy(),
-        together=(now / (now.diagonal()[:, None] + 1) - chance) / (1 - chance),
-        ever_together=ever / ever.diagonal()[:, None] - total / counts.posts.sum(),
-        alike=background.similarities(contexts["text"].to_list(), contexts["at"].to_numpy()),
-    )
-    texts: list[dict[int, str]] = [{} for _ in range(words.height)]
-    for _, at, post, is_now, text in contexts.rows():
-        if is_now:
-            texts[at][post] = text
-    return Sample(slice, bursts, words["score"].to_list(), words["rarity"].to_list(), texts)
+        posts = [rows[first : first + int(size)] for first, size in zip(first_row[own], now.diagonal(), strict=True)]
+        yield Sample(int(slices[start]), bursts, scores[own], contexts, posts)

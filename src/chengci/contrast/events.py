@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, groupby
 
 import polars as pl
 
@@ -12,13 +12,16 @@ from chengci.contrast.counts import Counts
 from chengci.contrast.periods import Periods
 from chengci.contrast.posts import Posts
 from chengci.contrast.ranking import examples
-from chengci.contrast.stories import Story, find_stories
+from chengci.contrast.stories import GENERAL_WEIGHT, Story, find_stories
 from chengci.contrast.strings import Finder
 
 #: Only the strongest words of a period are joined, since each is compared with each.
 MOST_WORDS = 200
 #: An example is the whole post, up to this many characters on each side of the event's word.
 _EXAMPLE_MARGIN = 140
+#: An event goes on in an episode if their common words have this much of one's weight, and this much of the other's.
+_MOST_WEIGHT, _SOME_WEIGHT = 0.5, 0.15
+_CORE_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,39 @@ class _Episode:
     slice: int
     #: Each word's score, strongest first.
     scores: dict[str, float]
-    #: The words that no other story of the period shares, and each one's part of their weight.
+    #: The words that no other story of the period shares, with their weights.
     own: dict[str, float]
     typical_post: int
 
     @property
     def lead(self) -> str:
         return next(iter(self.own))
+
+
+@dataclass(frozen=True, eq=False)
+class _Event:
+    episodes: list[_Episode]
+    #: The sum of its episodes' weights, and its heaviest words.
+    weights: Counter[str]
+    core: list[str]
+
+    @classmethod
+    def of(cls, earlier: Sequence["_Event"], episode: _Episode) -> "_Event":
+        weights = sum((event.weights for event in earlier), Counter(episode.own))
+        episodes = sorted(
+            [*(each for event in earlier for each in event.episodes), episode], key=lambda each: each.slice
+        )
+        return cls(episodes, weights, [word for word, _ in weights.most_common(_CORE_WORDS)])
+
+    def goes_on_in(self, episode: _Episode) -> bool:
+        """It is compared by its core, and not by its last episode, or it would drift from one story to the next."""
+        if self.episodes[0].slice == episode.slice or episode.own.keys().isdisjoint(self.core):
+            return False
+        common = [word for word in episode.own if word in self.weights]
+        least, most = sorted(
+            sum(each[word] for word in common) / sum(each.values()) for each in (self.weights, episode.own)
+        )
+        return episode.lead == self.core[0] or (most > _MOST_WEIGHT and least > _SOME_WEIGHT)
 
 
 def find_events(
@@ -78,51 +107,29 @@ def find_events(
 
 
 def _episode(sample: Sample, story: Story) -> _Episode:
-    words = sample.bursts.words
+    words, scores = sample.bursts.words, sample.scores.tolist()
     # A squared score is a log-likelihood, and those add up.
-    weights = {words[at]: sample.scores[at] ** 2 * sample.rarity[at] for at in story.own}
-    total = sum(weights.values()) or 1
+    weights = {words[at]: scores[at] ** 2 * GENERAL_WEIGHT ** sample.bursts.is_general[at] for at in story.own}
     return _Episode(
-        sample.slice,
-        {words[at]: sample.scores[at] for at in story.words},
-        {word: weight / total for word, weight in weights.items()},
-        _typical([sample.contexts[at] for at in story.own]),
-    )
-
-
-def _typical(contexts: Sequence[dict[int, str]]) -> int:
-    """Of the first word's posts, the one that has most pairs of characters in common with the story's other posts."""
-    pairs = {post: set(pairwise(text)) for each in reversed(contexts) for post, text in each.items()}
-    uses = Counter(pair for each in pairs.values() for pair in each)
-    # The root keeps a mere mention and a long post from winning by their length.
-    return max(
-        contexts[0], key=lambda post: sum(uses[pair] - 1 for pair in pairs[post]) / (len(pairs[post]) + 1) ** 0.25
+        sample.slice, {words[at]: scores[at] for at in story.words}, weights, sample.typical_post(story.own)
     )
 
 
 def _followed(episodes: Sequence[_Episode], periods: Periods) -> list[list[_Episode]]:
-    """An episode continues the one most like it in the period before, or the one before that: a story may pause."""
+    """An episode continues the events of the period before, or of the one before that: a story may pause."""
     slices = periods.slices.select("number", "start", reach=periods.later(periods.later(pl.col("start")))).rows()
-    events: list[list[_Episode]] = []
-    by_word: dict[str, tuple[_Episode, list[_Episode]]] = {}
-    for episode in episodes:
-        group, start, _ = slices[episode.slice]
-        earlier = [by_word[word] for word in episode.own if word in by_word]
-        earlier = [pair for pair in earlier if slices[pair[0].slice][0] == group and start <= slices[pair[0].slice][2]]
-        likeness, event = max(
-            ((_likeness(episode, other), event) for other, event in earlier), key=lambda pair: pair[0], default=(0, [])
-        )
-        if likeness <= 0.5:
-            events.append(event := [])
-        event.append(episode)
-        by_word.update(dict.fromkeys(episode.own, (episode, event)))
-    return events
-
-
-def _likeness(one: _Episode, other: _Episode) -> float:
-    """The part of either's weight that is in the words of both. The same leading word is enough by itself."""
-    common = [word for word in one.own if word in other.own]
-    return max(sum(each.own[word] for word in common) for each in (one, other)) + (one.lead == other.lead)
+    ended: list[_Event] = []
+    running: list[_Event] = []
+    for slice, of_slice in groupby(episodes, lambda episode: episode.slice):
+        group, start, _ = slices[slice]
+        is_over = [slices[event.episodes[-1].slice][::2] < (group, start) for event in running]
+        ended += compress(running, is_over)
+        running = [event for event, over in zip(running, is_over, strict=True) if not over]
+        for episode in of_slice:
+            continued = [event for event in running if event.goes_on_in(episode)]
+            running = [event for event in running if event not in continued]
+            running.append(_Event.of(continued, episode))
+    return [event.episodes for event in ended + running]
 
 
 def _summary(event: list[_Episode], count: int, peak: int) -> dict[str, object]:

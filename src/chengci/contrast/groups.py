@@ -13,6 +13,7 @@ from chengci.contrast.statistic import LEAST_COUNT, Comparison, discoveries, ris
 from chengci.errors import ChengciError, spelled
 from chengci.progress import counted, log
 from chengci.read import natural_order
+from chengci.run.kernel import Array
 
 #: A smaller group is not ranked, though its posts count among the rest.
 LEAST_POSTS = 10
@@ -57,14 +58,16 @@ class Groups:
             raise ChengciError(f"there is only one group, so there is nothing to compare it with: {names}")
         return groups
 
-    def marked(self, counts: Counts, fdr: float) -> pl.DataFrame:
-        """`row`, `slice`, `place` and the figures of each word that marks a group against all the others."""
-        is_ranked = counts.posts >= self.least_posts
-        if tiny := [self.names[index] for index in np.flatnonzero(~is_ranked & (counts.posts > 0))]:
+    def warn_of_small(self, posts: Array) -> None:
+        if tiny := [self.names[index] for index in np.flatnonzero((posts > 0) & (posts < self.least_posts))]:
             examples = ", ".join(tiny[:_NAMED]) + ", ..." * (len(tiny) > _NAMED)
             log.warning(
                 "%s with under %d posts not ranked: %s", counted(len(tiny), "group"), self.least_posts, examples
             )
+
+    def marked(self, counts: Counts, fdr: float) -> pl.DataFrame:
+        """`row`, `slice`, `place` and the figures of each word that marks a group against all the others."""
+        is_ranked = counts.posts >= self.least_posts
         word_count, cell_count = counts.extent
         tests = word_count * int(is_ranked.sum())
 

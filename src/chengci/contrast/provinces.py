@@ -53,7 +53,7 @@ _OTHER_NAMES = {
     82: "macau macao",
     71: "taiwan 台北 新北 桃园 台中 台南 高雄 基隆 新竹 嘉义 苗栗 彰化 南投 云林 屏东 宜兰 花莲 台东 澎湖",
 }
-_PROVINCE, _CITY, _COUNTY = range(3)
+_PROVINCE, _CITY, _COUNTY, _DISTRICT, _FORMER = range(5)
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,12 @@ def _places() -> dict[str, _Place]:
     for code, name in DIVISION_DATA.items():
         province = _short(DIVISION_DATA[code[:2] + "0000"])
         level = _PROVINCE if code.endswith("0000") else _CITY if code.endswith("00") else _COUNTY
-        for spelling in (name, _short(name)):
-            found[spelling][level].add(province)
+        found[name][level].add(province)
+        # A town or a county is better known by its bare name than a city's district is.
+        found[_short(name)][_DISTRICT if level == _COUNTY and name.endswith("区") else level].add(province)
         # 延边州 and 长阳县 are short for autonomous areas, and a county that became a district keeps its old name.
         for rank in ["省", "市", "州", "地区"] if level == _CITY else ["市", "县", "区"] if level == _COUNTY else []:
-            found[_short(name) + rank][_COUNTY + 1].add(province)
+            found[_short(name) + rank][_FORMER].add(province)
         if level == _PROVINCE:
             for spelling in _OTHER_NAMES[int(code[:2])].split():
                 found[spelling][_CITY].add(province)

@@ -59,9 +59,14 @@ class Comparison:
     def figures(self) -> pl.DataFrame:
         expected = self.expected
         return pl.DataFrame(
-            {"count": self.count, "expected": expected, "score": self.score, "ratio": self.count / expected,
-             "p_value": self.p_value}
-        )  # fmt: skip
+            {
+                "count": self.count,
+                "expected": expected,
+                "score": self.score,
+                "ratio": self.count / expected,
+                "p_value": self.p_value,
+            }
+        )
 
 
 def rises(comparison: Comparison, most_cells: int, tests: int, fdr: float) -> tuple[Array, pl.DataFrame]:
@@ -104,9 +109,12 @@ def _binomial_tails(successes: Array, trials: Array, chances: Array) -> Array:
         if not is_upper:
             k, chance = n - k + 1, 1 - chance
         term = math.exp(
-            math.lgamma(n + 1.0) - math.lgamma(k + 1.0) - math.lgamma(n - k + 1.0)
-            + k * math.log(chance) + (n - k) * math.log1p(-chance)
-        )  # fmt: skip
+            math.lgamma(n + 1.0)
+            - math.lgamma(k + 1.0)
+            - math.lgamma(n - k + 1.0)
+            + k * math.log(chance)
+            + (n - k) * math.log1p(-chance)
+        )
         tail = 0.0
         while term > tail * 1e-12:
             tail += term

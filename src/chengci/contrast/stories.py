@@ -1,7 +1,9 @@
 """Which of one period's hot words tell the same story.
 
 Words are joined where they are used in the same posts, as in MABED (Guille and Favre 2015), or keep the same company.
-Two words that never meet, though both are used with some general word, are *strangers* and stay apart.
+Some pairs are *rivals* and stay apart whatever else joins them, so that a general word cannot join two stories.
+
+The constants were chosen on a hundred days of headlines, with model-labelled stories.
 """
 
 from dataclasses import dataclass
@@ -12,11 +14,17 @@ import numpy as np
 from chengci.run.kernel import Array
 
 #: Either is enough to join two words: so like a company, or this share of one's posts, beyond chance, with the other.
-ALIKE, TOGETHER = 0.06, 0.5
-#: Two words never meet if each has this many posts in the period, and under this share of its posts has the other.
-STRANGER_POSTS, STRANGER_SHARE = 5, 0.03
-#: A word is much used with another in this share of its posts. So much more specific a word holds a story together.
-MUCH_USED, ANCHOR_SPECIFICITY = 0.3, 1.25
+_ALIKE, _TOGETHER = 0.06, 0.5
+#: With this many posts in the period, it means something that a word never meets another...
+_ENOUGH_POSTS = 5
+#: ...and with this many, that a name is not tied to another.
+_MANY_POSTS = 7
+#: Shares of a word's posts: in which it never meets another, and in which it is much used with another.
+_NEVER, _MUCH = 0.03, 0.3
+#: A word that is so much more specific than those it is used with is their story, and not a general word.
+_MORE_SPECIFIC = 1.25
+#: A word of the general dictionary is less likely to name a story.
+GENERAL_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,8 +34,10 @@ class Bursts:
     words: list[str]
     #: Posts in the period.
     count: Array
-    #: High for a word that is seldom used outside the period.
-    specificity: Array
+    #: Whether the general dictionary has it.
+    is_general: Array
+    #: The share of all its posts that are in periods where it is hot.
+    burstiness: Array
     #: The share of a word's posts in the period that have each other word, beyond chance.
     together: Array
     #: The same for its posts in and around the period.
@@ -45,36 +55,37 @@ class Story:
 
 
 def find_stories(bursts: Bursts) -> list[Story]:
-    strangers = _strangers(bursts)
-    ties = np.maximum(bursts.alike / ALIKE, np.maximum(bursts.together, bursts.together.T) / TOGETHER)
-    stories = []
-    for words in _clusters(ties, strangers):
-        is_rival = strangers[words].any(axis=0)
-        is_shared = bursts.together[is_rival] >= MUCH_USED
-        own = [word for word in words if not is_shared[:, word].any()]
-        stories.append(Story(words, own or words))
+    if len(bursts.words) == 1:
+        return [Story([0], [0])]
+    # Larger samples of posts have more in common by chance.
+    least_alike = _ALIKE * np.sqrt(np.minimum.outer(bursts.count, bursts.count) / _ENOUGH_POSTS).clip(1, 2)
+    ties = np.maximum(bursts.alike / least_alike, np.maximum(bursts.together, bursts.together.T) / _TOGETHER)
+    rivals, stories = _rivals(bursts, ties), []
+    for words in _clusters(ties, rivals):
+        is_shared = bursts.together[rivals[words].any(axis=0)].max(axis=0, initial=0) >= _MUCH
+        stories.append(Story(words, [word for word in words if not is_shared[word]] or words))
     return stories
 
 
-def _strangers(bursts: Bursts) -> Array:
-    """Pairs of words that never meet, and are both much used with some general word but with no specific one."""
-    is_large = bursts.count >= STRANGER_POSTS
-    never_meet = np.outer(is_large, is_large) & (
-        np.maximum(bursts.ever_together, bursts.ever_together.T) < STRANGER_SHARE
-    )
-    share_word, share_anchor = np.zeros_like(never_meet), np.zeros_like(never_meet)
-    for third, specificity in enumerate(bursts.specificity):
-        is_with = bursts.together[:, third] >= MUCH_USED
-        is_vaguer = is_with & (ANCHOR_SPECIFICITY * bursts.specificity < specificity)
-        share_word |= np.outer(is_with, is_with)
-        share_anchor |= np.outer(is_with, is_vaguer)
-    strangers: Array = never_meet & share_word & ~share_anchor & ~share_anchor.T
-    for one, other in np.argwhere(strangers):  # Two spellings of a name never meet either: 核污水 and 核污染水.
-        strangers[one, other] = SequenceMatcher(None, bursts.words[one], bursts.words[other]).ratio() <= 0.5
-    return strangers & strangers.T
+def _rivals(bursts: Bursts, ties: Array) -> Array:
+    """Pairs that share a word and never meet, and pairs of busy names with no tie, such as two athletes at the Games.
+
+    Two words that are both much used with a more specific one are no rivals: they are sides of its story.
+    """
+    is_with, has_enough = bursts.together >= _MUCH, bursts.count >= _ENOUGH_POSTS
+    never_meet = np.outer(has_enough, has_enough) & (np.maximum(bursts.ever_together, bursts.ever_together.T) < _NEVER)
+    is_busy_name = (bursts.count >= _MANY_POSTS) & ~bursts.is_general
+    specificity = bursts.burstiness * np.where(bursts.is_general, GENERAL_WEIGHT, 1)
+    are_sides = is_with @ (is_with & (_MORE_SPECIFIC * specificity[:, None] < specificity)).T
+    rivals: Array = (never_meet & (is_with @ is_with.T)) | (np.outer(is_busy_name, is_busy_name) & (ties < 1))
+    rivals &= ~are_sides & ~are_sides.T & ~np.eye(len(ties), dtype=bool)
+    for one, other in np.argwhere(rivals):  # Two spellings of a name never meet either: 核污水 and 核污染水.
+        rivals[one, other] = SequenceMatcher(None, bursts.words[one], bursts.words[other]).ratio() <= 0.5
+    rivals &= rivals.T
+    return rivals
 
 
-def _clusters(ties: Array, strangers: Array) -> list[list[int]]:
+def _clusters(ties: Array, rivals: Array) -> list[list[int]]:
     """Join the closest two clusters while their tie is 1 or more.
 
     That tie is halfway between their strongest and their mean tie. The strongest alone would chain stories together,
@@ -82,7 +93,7 @@ def _clusters(ties: Array, strangers: Array) -> list[list[int]]:
     """
     members = [[word] for word in range(len(ties))]
     strongest, total, sizes = ties.copy(), ties.copy(), np.ones(len(ties))
-    is_barred = strangers | np.eye(len(ties), dtype=bool)
+    is_barred = rivals | np.eye(len(ties), dtype=bool)
     while True:
         tie = np.where(is_barred, 0, (strongest + total / np.outer(sizes, sizes)) / 2)
         kept, gone = sorted(divmod(int(tie.argmax()), len(ties)))

@@ -48,10 +48,23 @@ class _History:
         return Comparison(count, self.size[slice], base_count, _base_sizes(self.size, baseline)[slice])
 
 
+def announce(periods: Periods, size: Array) -> None:
+    """Say what is compared, or why nothing can be."""
+    tested = periods.slices.filter(_tested(periods, size))
+    if periods.slices["start"].n_unique() == 1:
+        raise ChengciError(
+            f"all posts fall in one period, so there is no baseline: choose a shorter {spelled('every')}"
+        )
+    if tested.is_empty():
+        raise ChengciError("no period that is reported has an earlier one to be compared with")
+    longest = (tested["slice"] - tested["baseline"]).max()
+    log.info("compared %s with up to %d before each", counted(tested.height, "period"), longest)
+
+
 def rising(periods: Periods, counts: Counts, fdr: float) -> pl.DataFrame:
     """`row`, `slice`, `place` and the figures of each hot word, and whether it is the word's `first` cell."""
     baseline, first = (periods.slices[name].to_numpy() for name in ("baseline", "first"))
-    is_tested = _tested(periods, counts)
+    is_tested = _tested(periods, counts.size)
     word_count, cell_count = counts.extent
     tests = word_count * int(is_tested.sum())
 
@@ -74,7 +87,7 @@ def rising(periods: Periods, counts: Counts, fdr: float) -> pl.DataFrame:
 def falling(periods: Periods, counts: Counts, fdr: float) -> pl.DataFrame:
     """The same for the words that faded, with the number of periods in the `baseline` that shows it best."""
     longest, slices = periods.slices["baseline"].to_numpy(), np.arange(periods.slices.height)
-    is_tested = _tested(periods, counts)
+    is_tested = _tested(periods, counts.size)
     most = int((slices - longest).max())
     lengths = [length for length in _SHORT_BASELINES if length < most] + [most]
 
@@ -83,6 +96,8 @@ def falling(periods: Periods, counts: Counts, fdr: float) -> pl.DataFrame:
         for length in lengths:
             baseline = np.maximum(longest, slices - length)
             for last, slice in _could_fall(history, baseline, length, is_tested):
+                if length < most:
+                    last, slice = _just_dropped(history, last, slice, baseline)
                 found, figures = falls(history.compare(cells.word[last], slice, baseline), fdr)
                 tests += len(slice)
                 # The example is from the last period that had the word.
@@ -146,19 +161,19 @@ def _base_sizes(size: Array, baseline: Array) -> Array:
     return sizes
 
 
-def _tested(periods: Periods, counts: Counts) -> Array:
+def _tested(periods: Periods, size: Array) -> Array:
     """Whether each slice is reported, and has a baseline."""
-    has_baseline = _base_sizes(counts.size, periods.slices["baseline"].to_numpy()) > 0
-    is_tested: Array = periods.slices["is_shown"].to_numpy() & has_baseline & (counts.size > 0)
-    if periods.slices["start"].n_unique() == 1:
-        raise ChengciError(
-            f"all posts fall in one period, so there is no baseline: choose a shorter {spelled('every')}"
-        )
-    if not is_tested.any():
-        raise ChengciError("no period that is reported has an earlier one to be compared with")
-    longest = periods.slices.filter(is_tested).select((pl.col("slice") - pl.col("baseline")).max()).item()
-    log.info("compared %s with up to %d before each", counted(int(is_tested.sum()), "period"), longest)
+    has_baseline = _base_sizes(size, periods.slices["baseline"].to_numpy()) > 0
+    is_tested: Array = periods.slices["is_shown"].to_numpy() & has_baseline & (size > 0)
     return is_tested
+
+
+def _just_dropped(history: _History, last: Array, slice: Array, baseline: Array) -> tuple[Array, Array]:
+    """The cells whose word was still at half its rate in the period before, so that a burst fades only once."""
+    word = history.cells.word[last]
+    share = history.size[slice - 1] / _base_sizes(history.size, baseline)[slice]
+    was_used = 2 * history.count(word, slice - 1, slice) >= share * history.count(word, baseline[slice], slice)
+    return last[was_used], slice[was_used]
 
 
 def _could_fall(history: _History, baseline: Array, length: int, is_tested: Array) -> Iterator[tuple[Array, Array]]:

@@ -1,8 +1,8 @@
 """The figures of `trends`, `groups` and `report`, from one reading and one lexicon."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,9 @@ from chengci.contrast.strings import Finder
 from chengci.encode.corpus import Corpus
 from chengci.encode.units import keys, plain_spellings
 from chengci.errors import spelled
+from chengci.lexicon.learning import learn_terms
 from chengci.lexicon.lexicon import Lexicon
+from chengci.lexicon.terms import vocabulary_with
 from chengci.options.contrast import ContrastOptions
 from chengci.pipeline.job import Job
 from chengci.pipeline.slicing import Sliced, Time, read_sliced
@@ -51,6 +53,13 @@ def analyse(
     return Analysis(job, options, aliases, sliced, sliced.periods, groups, has_terms=not words)
 
 
+def terms_and_words(job: Job, corpus: Corpus, most_min_count: int = 2**62) -> Lexicon:
+    """Or the given lexicon, or words alone where the method finds no terms."""
+    if job.given is None and job.plan.settings.is_judged:
+        return learn_terms(corpus, job.runner, job.plan, most_min_count).guarding(job.files)
+    return job.lexicon(corpus, most_min_count)
+
+
 @dataclass(frozen=True)
 class Analysis:
     """Each part is computed when it is first asked for."""
@@ -61,6 +70,7 @@ class Analysis:
     sliced: Sliced
     periods: Periods | None
     groups: Groups | None
+    #: A series needs none.
     has_terms: bool
 
     @cached_property
@@ -78,7 +88,7 @@ class Analysis:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return self.job.lexicon(self.corpus, MOST_MIN_COUNT)
+        return (terms_and_words if self.has_terms else Job.lexicon)(self.job, self.corpus, MOST_MIN_COUNT)
 
     @cached_property
     def by_author(self) -> bool:
@@ -111,8 +121,8 @@ class Analysis:
         return self._in_periods(rows.with_columns(first=self._is_first(rows)))
 
     def falling_words(self, top: int | None) -> pl.DataFrame:
-        found = trends.falling(self._periods, self.period_counts, self.options.fdr)
-        return self._in_periods(best_rows(found, self.period_counts.words, top))
+        counts = self._period_counts(trends.falling)
+        return self._in_periods(best_rows(trends.falling(self._periods, counts, self.options.fdr), counts.words, top))
 
     def events(self, top: int | None) -> pl.DataFrame:
         hot = best_rows(self._rising, self.period_counts.words, MOST_WORDS)
@@ -133,7 +143,7 @@ class Analysis:
         assert self.groups
         counts = self.group_counts
         rows = best_rows(self.groups.marked(counts, self.options.fdr), counts.words, top)
-        return self.groups.named(self._with_examples(rows, counts), rows["slice"])
+        return self.groups.named(self._with_examples(rows, counts.uses.slicing), rows["slice"])
 
     def quotations(self, words: Iterable[str], count: int) -> pl.DataFrame:
         """word, left, spelling and right, for up to `count` occurrences of each word from all over the text."""
@@ -146,22 +156,26 @@ class Analysis:
     def string_counts(self, words: Finder | Iterable[str]) -> Counts:
         """By period, wherever the strings occur. The rows are the finder's names: an alias has the row of its name."""
         finder = words if isinstance(words, Finder) else self.finder(words)
-        slicing, size = self._period_slicing
-        return Counts(
-            pl.Series("word", finder.names, pl.String), string_uses(self.posts, self.job.runner, finder, slicing), size
-        )
+        return self._strings(finder, *self._period_slicing)
 
     @cached_property
     def period_counts(self) -> Counts:
-        words, options = self.lexicon, self.job.plan.settings
-        if self.job.given is None and options.min_confidence is None and options.is_judged:
-            words = words.filter(min_confidence=_BURST_CONFIDENCE)
-        return self._word_counts(words, *self._period_slicing)
+        return self._period_counts(trends.rising)
 
     @cached_property
     def group_counts(self) -> Counts:
         assert self.groups
-        return self._word_counts(self.lexicon, *self._slicing(self.groups.slice_of_post, len(self.groups.names)))
+        slicing, size = self._slicing(self.groups.slice_of_post, len(self.groups.names))
+        self.groups.warn_of_small(slicing.posts)
+        return self._word_counts(self.lexicon.plain, slicing, size, partial(self.groups.marked, fdr=self.options.fdr))
+
+    def _period_counts(self, compare: Callable[[Periods, Counts, float], pl.DataFrame]) -> Counts:
+        words, settings = self.lexicon.plain, self.job.plan.settings
+        if self.job.given is None and settings.min_confidence is None and settings.is_judged:
+            words = words.filter(min_confidence=_BURST_CONFIDENCE)
+        slicing, size = self._period_slicing
+        trends.announce(self._periods, size)
+        return self._word_counts(words, slicing, size, lambda counts: compare(self._periods, counts, self.options.fdr))
 
     @property
     def _periods(self) -> Periods:
@@ -181,21 +195,36 @@ class Analysis:
         if self.sliced.is_needed is not None:
             slice_of_post = slice_of_post.filter(self.sliced.is_needed)
         slicing = Slicing.of(self.posts.labels, slice_of_post, slice_count, self.by_author)
-        return slicing, slice_sizes(self.corpus, self.job.runner, self.lexicon.vocabulary, slicing)
+        return slicing, slice_sizes(self.corpus, self.job.runner, self.lexicon.plain.vocabulary, slicing)
 
-    def _word_counts(self, words: Lexicon, slicing: Slicing, size: Array) -> Counts:
+    def _word_counts(
+        self, words: Lexicon, slicing: Slicing, size: Array, standing_out: Callable[[Counts], pl.DataFrame]
+    ) -> Counts:
         """The aliases' names wherever they occur, and the listed terms and words where the best path has them."""
-        runner, finder = self.job.runner, self.finder([])
+        lexicon = self.lexicon
+        vocabulary, listed = lexicon.plain.vocabulary, words.table["word"]
+        if lexicon.plain is not lexicon:
+            # A term takes posts from its parts. One that stands out nowhere would only hide them.
+            finder = Finder.of(lexicon.words, {})
+            found = standing_out(self._strings(finder, slicing, size))["row"]
+            terms = lexicon.table.filter(np.isin(finder.indices(lexicon.words), found))
+            vocabulary = vocabulary_with(terms, vocabulary, lexicon.origin.units)
+            listed = pl.concat([listed, terms["word"]])
+        finder = self.finder([])
         spellings = pl.Series(plain_spellings(list(finder.index)), dtype=pl.String)
-        vocabulary = self.lexicon.vocabulary.insisting_on(spellings)
+        vocabulary = vocabulary.insisting_on(spellings)
         known = vocabulary.words["word"]
-        is_listed = known.is_in(pl.concat([self.lexicon.table["word"], words.table["word"]]).implode())
-        is_counted = (is_listed & ~keys(known).is_in(keys(spellings).implode())).to_numpy()
+        is_counted = keys(known).is_in(keys(listed).implode()) & ~keys(known).is_in(keys(spellings).implode())
         rows = np.where(is_counted, np.arange(len(known)) + len(finder.names), -1)
-        uses = word_uses(self.corpus, runner, vocabulary, rows, slicing)
+        uses = word_uses(self.corpus, self.job.runner, vocabulary, rows, slicing)
         if finder.names:
-            uses += string_uses(self.posts, runner, finder, slicing)
+            uses += self._strings(finder, slicing, size).uses
         return Counts(pl.concat([pl.Series("word", finder.names, pl.String), known]), uses, size)
+
+    def _strings(self, finder: Finder, slicing: Slicing, size: Array) -> Counts:
+        return Counts(
+            pl.Series("word", finder.names, pl.String), string_uses(self.posts, self.job.runner, finder, slicing), size
+        )
 
     def _is_first(self, rows: pl.DataFrame) -> pl.Series:
         """Whether no earlier post of the group has the word: not inside a longer one, nor before the baseline."""
@@ -207,10 +236,12 @@ class Analysis:
         )
         return pairs["is_first"].is_not_null() & rows["first"]
 
-    def _with_examples(self, rows: pl.DataFrame, counts: Counts) -> pl.DataFrame:
-        posts = counts.uses.slicing.post[rows["place"].to_numpy()]
+    def _with_examples(self, rows: pl.DataFrame, slicing: Slicing) -> pl.DataFrame:
+        posts = slicing.post[rows["place"].to_numpy()]
         finder = self.finder(rows["word"].unique(maintain_order=True))
         return rows.select("word", pl.exclude(_LOCATION), examples(rows["word"], posts, self.posts, finder))
 
     def _in_periods(self, rows: pl.DataFrame) -> pl.DataFrame:
-        return self._periods.named(self._with_examples(rows, self.period_counts), self._periods.slices[rows["slice"]])
+        return self._periods.named(
+            self._with_examples(rows, self._period_slicing[0]), self._periods.slices[rows["slice"]]
+        )

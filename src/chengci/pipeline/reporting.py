@@ -12,7 +12,7 @@ from chengci.page import origin, slices
 from chengci.page.document import Json
 from chengci.page.room import BYTES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_list, describe_passages, ranking_of
-from chengci.pipeline.contrast import MOST_MIN_COUNT, Analysis, analyse
+from chengci.pipeline.contrast import MOST_MIN_COUNT, Analysis, analyse, terms_and_words
 from chengci.pipeline.job import Job
 from chengci.progress import log
 
@@ -51,7 +51,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
 def _lexicon(job: Job, analysis: Analysis) -> Lexicon:
     """That of `discover` and `terms`. In a very large corpus, trends and groups need another with rarer words."""
     is_shared = job.plan.settings.min_count or default_min_count(analysis.corpus.unit_count) <= MOST_MIN_COUNT
-    return analysis.lexicon if is_shared else job.lexicon(analysis.corpus)
+    return analysis.lexicon if is_shared else terms_and_words(job, analysis.corpus)
 
 
 def _can_be_drawn(periods: Periods) -> bool:
