@@ -203,6 +203,7 @@ def test_diff(tmp_path, lexicon):
         ("雾隐港", "changed", 5, 40),
         ("星砂", "changed", 50, 51),
     ]
+    assert chengci.diff(old, new, top=1)["word"].to_list() == ["新词", "旧词", "雾隐港"]
     typed = [table(星砂=5).with_columns(type=pl.lit(type)) for type in ("term", "person")]
     assert chengci.diff(*typed).rows() == [("星砂", "changed", 5, 5, "term", "person")]
     lexicon.save(tmp_path / "a.parquet")

@@ -20,6 +20,13 @@ def run(corpora: Corpora) -> None:
     for name, size in (("rjieba", 100), ("jieba", 10)):
         part = corpora.head(corpora.novels, size * MB)
         row(name, f"{size} MB", cost := peer(name, part), faster(ours, corpora.novels, cost, part))
+    words = corpora.text("included.txt", lambda: "\n".join([*lexicon.filter(new=True, top=1000), "Spring Boot"]))
+    for name, options in {
+        "1,000 included words": ["--include", str(words)],
+        "search mode": ["--mode", "search"],
+    }.items():
+        cost = cli("segment", corpora.novels, "--lexicon", saved, *options, "-o", corpora.folder / "segmented.txt")
+        row(f"chengci, {name}", "100 MB", cost, "")
     sentence = "那行者跳下云头，见了师父。"
     times = [min(timeit.repeat(partial(cut, sentence), number=2000)) / 2000 for cut in (lexicon.segment, jieba.lcut)]
     row("`Lexicon.segment`", "one sentence", f"{times[0] * 1e6:.0f} µs", "")

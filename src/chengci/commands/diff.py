@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chengci.commands.command import command
+from chengci.options.declaration import option
+from chengci.options.kinds import whole
 from chengci.options.output import OutputOptions
 
 if TYPE_CHECKING:
@@ -13,9 +15,13 @@ if TYPE_CHECKING:
     from chengci.options.kinds import Frame
 
 
-@command(OutputOptions, "january.parquet february.parquet -o changes.xlsx")
+class DiffOptions(OutputOptions):
+    top: int | None = option(whole(1), "Keep the first N rows of each kind of change.")
+
+
+@command(DiffOptions, "january.parquet february.parquet -o changes.xlsx")
 def diff(
-    old: "Lexicon | Frame | Path | str", new: "Lexicon | Frame | Path | str", options: OutputOptions
+    old: "Lexicon | Frame | Path | str", new: "Lexicon | Frame | Path | str", options: DiffOptions
 ) -> "pl.DataFrame":
     """List the words that a new lexicon added or dropped, and those whose count or type changed.
 
@@ -29,5 +35,7 @@ def diff(
     check_table(options.output)
     table = differences(as_lexicon(old).table, as_lexicon(new).table)
     log.info(", ".join(f"{(table['change'] == change).sum():,} {change}" for change in ("added", "dropped", "changed")))
-    deliver_table(table, options.output)
+    if options.top:
+        table = table.group_by("change", maintain_order=True).head(options.top).select(table.columns)
+    deliver_table(table, options.output, shows_all=bool(options.top))
     return table

@@ -44,7 +44,7 @@ def differences(old: pl.DataFrame, new: pl.DataFrame) -> pl.DataFrame:
     changes = {
         "added": both.filter(pl.col("old_row").is_null()).sort("new_row"),
         "dropped": both.filter(pl.col("new_row").is_null()).sort("old_row"),
-        "changed": both.filter(has_new_type | (old_count != new_count)).sort(~has_new_type, -pl.col("shift"), "word"),
+        "changed": both.filter(has_new_type | (old_count != new_count)).sort(-pl.col("shift"), "word"),
     }
     types = ["old_type", "new_type"] if "type" in old.columns or "type" in new.columns else []
     table = pl.concat(rows.with_columns(change=pl.lit(change)) for change, rows in changes.items())

@@ -10,7 +10,7 @@ class DictionaryOptions(Options):
     format: DictionaryFormat = option(one_of(*DICTIONARY_FORMATS), "The tool that will load the dictionary. Required.")
     output: OutputFile = option(OUTPUT_FILE, "Write the dictionary to this file.")
     min_confidence: float | None = option(
-        SHARE, "Least confidence. Default: 0.8 for jieba, 0.9 for pkuseg and ltp, else none."
+        SHARE, "Least confidence; 0 keeps every row. Default: 0.8 for new words in jieba, 0.9 in pkuseg and ltp."
     )
 
     def __post_init__(self) -> None:

@@ -51,12 +51,13 @@ def _entries(table: pl.DataFrame, format: str, min_confidence: float | None) -> 
     entries = _keep(entries, _word.str.contains(r"^\S(?:[^\p{Cc}\u2028\u2029]*\S)?$"), "that a line cannot hold")
     least = _MIN_CONFIDENCE.get(format, 0) if min_confidence is None else min_confidence
     is_sure = (pl.col("confidence").fill_null(1) >= least) | _is_included
-    if format == "jieba" and min_confidence is None:
-        jieba = general_dictionary()
-        swallows = jieba_frequencies.swallows_better_words(entries, jieba)
+    if format == "jieba" and min_confidence != 0:
+        swallows = jieba_frequencies.swallows_better_words(entries, general_dictionary())
         entries = _keep(entries, _is_included | ~swallows, "that would swallow a surer word in jieba")
+    if format == "jieba" and min_confidence is None:
         # Any other term does little harm, and so does a doubtful word that jieba has already.
-        is_sure |= pl.col("type").is_not_null() | pl.Series(map(jieba.has_word, entries["word"]), dtype=pl.Boolean)
+        is_known = pl.Series(map(general_dictionary().has_word, entries["word"]), dtype=pl.Boolean)
+        is_sure |= pl.col("type").is_not_null() | is_known
     return _keep(entries, is_sure, f"under {spelled('min_confidence', least)}")
 
 

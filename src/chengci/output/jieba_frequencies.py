@@ -37,7 +37,7 @@ def swallows_better_words(entries: pl.DataFrame, jieba: Any) -> pl.Series:
         if word not in figures or jieba.has_word(word):
             return False
         confidence, count = figures[word]
-        if confidence < _SURE and any(_LONG <= len(part) < len(word) for part in jieba.cut(word)):
+        if confidence < _SURE and any(_LONG <= len(part) < len(word) for part in jieba.cut(word, False)):
             return True
         parts = (
             word[start : start + size] for size in range(_LONG, len(word)) for start in range(len(word) - size + 1)

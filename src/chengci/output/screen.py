@@ -37,6 +37,8 @@ def show(table: pl.DataFrame, shows_all: bool) -> None:
 def _best(table: pl.DataFrame) -> pl.DataFrame:
     if "period" in table.columns or "peak" in table.columns:
         return table.filter(pl.col("score").abs().rank("ordinal", descending=True) <= SHOWN_ROWS)
+    if "change" in table.columns:
+        return table.filter(pl.int_range(pl.len()).over("change") < SHOWN_ROWS // 3)
     if "group" in table.columns:
         each = max(3, 2 * SHOWN_ROWS // table["group"].n_unique())
         return table.filter(pl.int_range(pl.len()).over("group") < each).head(2 * SHOWN_ROWS)

@@ -14,8 +14,11 @@ from chengci.options.thresholds import ListOptions
 def merged_entries(lexicons: Sequence[Lexicon], options: ListOptions) -> pl.DataFrame:
     """The lists add to those that each lexicon was made with. Only `include` brings back what one left out."""
     tables = [_unknown_entries(lexicon, options) for lexicon in lexicons]
-    entries = merged([*tables, listed_words(options.include).to_frame().with_columns(is_included=True)])
-    return entries.filter(~keys(entries["word"]).is_in(keys(listed_words(options.exclude)).implode()))
+    scripts = {lexicon.options.get("script") for lexicon in lexicons} - {None}
+    script = scripts.pop() if len(scripts) == 1 else None
+    included, excluded = listed_words(options.include, script), listed_words(options.exclude, script)
+    entries = merged([*tables, included.to_frame().with_columns(is_included=True)])
+    return entries.filter(~keys(entries["word"]).is_in(keys(excluded).implode()))
 
 
 def _unknown_entries(lexicon: Lexicon, options: ListOptions) -> pl.DataFrame:
