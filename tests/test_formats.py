@@ -340,7 +340,8 @@ def test_merged_cells_and_a_clock_of_its_own(tmp_path):
 
 def test_the_date_in_a_file_name(tmp_path):
     saved(tmp_path, "2024-05-01.json", json.dumps([{"title": post} for post in POSTS[:2]]))
-    saved(tmp_path, "20240502.txt", POSTS[2])
+    saved(tmp_path, "20240502.txt", "雾大，船没有出港。")
+    assert rows(tmp_path, time="yes")["text"][-1] == "雾大，船没有出港。"
     assert rows(tmp_path, time="yes")["time"].dt.date().to_list() == [date(2024, 5, 1)] * 2 + [date(2024, 5, 2)]
 
 

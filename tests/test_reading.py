@@ -293,10 +293,22 @@ def test_stray_quotes_and_separators_lose_no_text_and_leak_no_column(tmp_path):
 
 
 NOISE = [
-    "@路人甲 ", "回复@路人甲:", "//@路人甲:", "[笑哭R]", "[doge]", "😀", "https://t.cn/A6x?y=1", "O网页链接",
+    "@路人甲 ",
+    "回复@路人甲:",
+    "//@路人甲:",
+    "[笑哭R]",
+    "[doge]",
+    "😀",
+    "https://t.cn/A6x?y=1",
+    "O网页链接",
     " 路人甲的微博视频",
-    "展开全文c", "\ue627", '<a href="/n/路人">', "&nbsp;", "#", "[话题]#",
-]  # fmt: skip
+    "展开全文c",
+    "\ue627",
+    '<a href="/n/路人">',
+    "&nbsp;",
+    "#",
+    "[话题]#",
+]
 
 
 @pytest.mark.parametrize("noise", NOISE)
@@ -363,10 +375,16 @@ def test_a_missing_extra_prints_its_install_command(tmp_path, monkeypatch):
 
 
 CRAWLS = {
-    "bilibili_comments": "蛋挞", "bilibili_danmaku": "蛋挞", "film_reviews": "校园", "music_comments_no_header": "英雄",
-    "weibo_comments_gbk": "女性", "weibo_comments_html": "刹车", "weibo_comments_region": "学到了",
-    "weibo_posts_no_year_damaged": "发烧", "xiaohongshu_comments": "存钱",
-}  # fmt: skip
+    "bilibili_comments": "蛋挞",
+    "bilibili_danmaku": "蛋挞",
+    "film_reviews": "校园",
+    "music_comments_no_header": "英雄",
+    "weibo_comments_gbk": "女性",
+    "weibo_comments_html": "刹车",
+    "weibo_comments_region": "学到了",
+    "weibo_posts_no_year_damaged": "发烧",
+    "xiaohongshu_comments": "存钱",
+}
 
 
 @pytest.mark.parametrize("name", CRAWLS)

@@ -8,6 +8,7 @@ from chengci import ChengciError
 from chengci.read import fold_script, read_word_table
 
 WORDS = ["词汇", "雾隐港", "iPhone 15", "Pre-A轮", "Spring Boot", "Java 虚拟机", "C#", "K线图", "流浪地球2", "Redis"]
+WORDS += ["华为 Mate"]
 
 
 def words(folder, content, name="words.txt"):
@@ -54,6 +55,7 @@ def test_counts_tags_and_numbers_are_no_part_of_an_entry(tmp_path, line):
         "雾隐港\t地名\n星砂\t物品\n",
         "雾隐港 地名\n星砂 术语\n",
         "wyg\t雾隐港\nxs\t星砂\n",
+        "雾隐港 wuyingang\n星砂 xingsha\n",
         "雾隐港、星砂",
         "雾隐港 星砂",
         '{"雾隐港": 12, "星砂": 3}',

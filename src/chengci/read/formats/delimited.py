@@ -19,6 +19,8 @@ SEPARATORS = "\t,;|，；"
 _NO_SEPARATOR = "\x1f"
 _SNIFFED_ROWS = 200
 _WIDEST_FRAME = 100
+#: Characters that may stand outside the cells of a small table.
+_TITLES_AND_NOTES = 100
 #: A quote that is still open after this many characters was never meant as one.
 _LONGEST_CELL = 2**24
 
@@ -37,29 +39,20 @@ _csv = _private_csv()
 
 def recognises(stream: Stream) -> bool:
     """A file whose name does not say so is a table only if it is one throughout."""
-    start = stream.start
-    if stream.reader.wants_table:
-        return sniff(start) is not None
-    top = start[:4096].split("\n", 10)[:10]
-    joined = "".join(top)
-    if (
-        not any(separator in joined for separator in "\t,;|")
-        or not (separator := sniff(start) or "").isascii()
-        or not separator
-    ):
-        return False
+    start, is_wanted = stream.start, stream.reader.wants_table
+    top = "".join(start[:4096].split("\n", 10)[:10])
+    separator = sniff(start) if is_wanted or any(each in top for each in "\t,;|") else None
+    if separator is None or (is_wanted and separator.isascii()):
+        return separator is not None
     rows = [row for row in read_all(start[: start.rfind("\n") + 1] or start, separator) if any(row)]
-    has_header = any(is_text_name(cell) for row in rows[:10] if len(row) > 1 for cell in row)
-    # Prose has commas too, but no column of figures. Nor does a table of contents make a .txt a table.
-    has_figures = (
-        len(rows) > 5
-        and stream.suffix not in (".txt", ".text")
-        and any(
-            sum(map(is_figure, column)) > 0.9 * len(rows[:200]) for column in zip_longest(*rows[:200], fillvalue="")
-        )
-    )
-    outside = sum(len(row[0]) for row in rows if len(row) == 1)
-    return (has_header or has_figures) and outside < 100 + len(start) / 50
+    if sum(len(row[0]) for row in rows if len(row) == 1) > _TITLES_AND_NOTES + len(start) / 50:
+        return False
+    if any(is_text_name(cell) for row in rows[:10] if len(row) > 1 for cell in row):
+        return True
+    # Prose has commas too, but no column of figures. A table of contents has one, so a .txt needs a header.
+    may_lack_header = len(rows) > 5 and (is_wanted or stream.suffix not in (".txt", ".text"))
+    columns = zip_longest(*rows[:_SNIFFED_ROWS], fillvalue="")
+    return may_lack_header and any(sum(map(is_figure, column)) > 0.9 * len(column) for column in columns)
 
 
 def read(stream: Stream) -> Grid:

@@ -11,7 +11,8 @@ from chengci.read.tables.cells import strings
 
 #: The column, the first row and the last row of cells that are merged downwards.
 Merge = tuple[int, int, int]
-_MOST_COLUMNS = 2**14
+#: Cells are not spread wider than this, so that a few tags cannot make a vast grid.
+_MOST_COLUMNS = 256
 
 
 def workbook(name: str, sheets: dict[str, Grid]) -> Workbook:
@@ -51,7 +52,7 @@ class Sheet:
         row += [""] * (min(column, _MOST_COLUMNS) - len(row))
         while self._covered.get(len(row), -1) >= number:
             row.append("")
-        across = max(1, min(across, _MOST_COLUMNS - len(row), 1000))
+        across = max(1, min(across, _MOST_COLUMNS - len(row)))
         if down > 1:
             self.merges.append((len(row), number, number + down - 1))
             self._covered |= dict.fromkeys(range(len(row), len(row) + across), number + down - 1)
