@@ -3,6 +3,7 @@
 dateutil reads some 13,000 times a second, so polars reads the numbers, clocks and zones, and leaves only the days.
 """
 
+import re
 from datetime import date, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -24,6 +25,7 @@ _ZONES = {"z": 0, "ut": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "msk": 3, "h
 _ZONES |= {"aest": 10, "aedt": 11, "edt": -4, "est": -5, "mdt": -6, "mst": -7, "pdt": -7, "pst": -8}
 _COMPACT = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)(?:[t ]?([0-2]\d)(\d\d)?(\d\d)?)?(?:\.0)?(z|[+-][\d:]+)?$"
 _EXCEL_DAYS_AT_EPOCH = (date(1970, 1, 1) - SERIAL_ZERO).days
+_FEW_ROWS, _OPENS_WITH_A_DAY = 300, re.compile(r"\s*\d\d?[-/.]")
 _DAY_MS = 86_400_000
 _value = pl.col("value")
 
@@ -48,6 +50,9 @@ def parse_times(values: pl.Series, options: TimeOptions, name: str) -> pl.Series
 
 def evident_order(values: pl.Series) -> Literal["dmy", "mdy"] | None:
     """What a day over 12 shows of dates such as 03/01/2020."""
+    # A call to polars costs more than reading a small file does.
+    if len(values) < _FEW_ROWS and not any(map(_OPENS_WITH_A_DAY.match, filter(None, values.to_list()))):
+        return None
     rest = r"[-/.]\d{4}"
     day = "(?:1[3-9]|2[0-9]|3[01])"
     day_first, month_first = (
