@@ -30,6 +30,7 @@ makers = [
     lambda: chengci.discover(story, method="classic").filter(top=50),
     lambda: chengci.Lexicon.load("a.parquet"),
     lambda: chengci.Lexicon.load("a.tsv"),
+    lambda: chengci.terms(story, script="simplified"),
     lambda: pickle.loads(pickle.dumps(learned)),
 ]
 def inherited(line):
@@ -69,15 +70,21 @@ calls = [
     lambda: lexicon.save("b.tsv"),
     lambda: lexicon.export("ik"),
     lambda: lexicon.table,
+    lambda: chengci.plot(hot),
+    lambda: generator.generate(),
 ]
 def outcome(number):
     try:
         calls[number]()
     except chengci.ChengciError as error:
         return "spawn" in str(error)
+with fork.Pool(1, lambda: __import__("polars").Series([2, 1]).sort()) as pool:
+    assert pool.map(outcome, [0]) == [None]
 with fork.Pool(1) as pool:
     assert pool.map(outcome, [0, 0]) == [None, None]
 lexicon = chengci.discover(story, output="a.parquet")
+hot, generator = chengci.trends(story.with_name("posts.csv")), chengci.CorpusGenerator("葡萄葡萄")
+generator.generate()
 with fork.Pool(1) as pool:
     assert pool.map(outcome, range(len(calls))) == [True] * len(calls)
 """

@@ -17,9 +17,9 @@ FIRST_RELEASE = ROOT / "tests/fixtures/lexicon-0.1.0.parquet"
 
 def everything_in(path):
     metadata = pl.read_parquet_metadata(path)
-    frames = [pl.read_parquet(base64.b64decode(value)) for key, value in metadata.items() if key.startswith("chengci.")]
-    texts = [frame.write_csv() for frame in [pl.read_parquet(path), *frames]]
-    return "".join([*texts, json.dumps(json.loads(metadata["chengci"]), ensure_ascii=False)])
+    parts = [everything_in(base64.b64decode(value)) for key, value in metadata.items() if key.startswith("chengci.")]
+    header = json.dumps(json.loads(metadata.get("chengci", "{}")), ensure_ascii=False)
+    return "".join([pl.read_parquet(path).write_csv(), header, *parts])
 
 
 def rewritten(source, target, change):
@@ -57,6 +57,13 @@ def test_excluded_words_are_not_saved(tmp_path, story, options):
     assert "阿芷" in saved
     assert [secret for secret in ("望舒", "裴望", "alice") if secret in saved] == []
     assert_frame_equal(Lexicon.load(tmp_path / "saved.parquet").table, fresh.table)
+
+
+def test_excluded_terms_are_not_saved_among_the_words(tmp_path):
+    for lexicon in (chengci.terms(STORY, exclude=["裴望舒"]), chengci.terms(STORY).filter(exclude=["裴望舒"])):
+        lexicon.save(tmp_path / "saved.parquet")
+        saved = everything_in(tmp_path / "saved.parquet")
+        assert ("阿芷" in saved, "望舒" in saved, "examples" in saved) == (True, False, False)
 
 
 def test_saving_an_old_lexicon_again_drops_its_excluded_words(tmp_path):

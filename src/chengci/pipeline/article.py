@@ -16,6 +16,7 @@ from chengci.measure.distribution import Distribution
 from chengci.options.lexicon import LearnOptions
 from chengci.pipeline.job import start_job
 from chengci.read import Input
+from chengci.run.fork import refuse_forked_child
 
 _NAMES = {"word": "word", "count": "freq", "cohesion": "doa", "freedom": "dof", "score": "score"}
 
@@ -61,6 +62,7 @@ class CorpusGenerator:
     @property
     def result(self) -> Result:
         """Every candidate, single characters included."""
+        refuse_forked_child()
         if not self._measured or self._measured[0] is not self.content or self._measured[1] != self.maxlen:
             self._measured = self.content, self.maxlen, Result(self._measure())
         return self._measured[2]

@@ -15,6 +15,7 @@ from chengci.output.files import is_screen, whole_file
 from chengci.output.formats import check_suffix, table_format
 from chengci.output.tables import save_table
 from chengci.progress import counted, log
+from chengci.run.fork import refuse_forked_child
 
 #: A table is known by its columns.
 _CHARTS = [
@@ -33,6 +34,7 @@ def plot(
 
     With `cloud` it is a word cloud: of a lexicon, or one for each group.
     """
+    refuse_forked_child()
     lang = ResultOptions(lang=lang).lang
     if isinstance(result, Lexicon):
         return result.cloud(output) if cloud else result.plot(output, lang=lang)
