@@ -46,7 +46,7 @@ def test_chapters_as_periods_and_as_groups(book):
 
 def test_refusals(book, story):
     with pytest.raises(ChengciError, match="found no chapters"):
-        chengci.trends(story.replace("第", ""), every="chapter")
+        chengci.trends(story.replace("\n", ""), every="chapter")
     with pytest.raises(ChengciError, match="gives 二爷 to both 宝玉 and 贾琏"):
         chengci.contexts("宝玉", book, aliases={"宝玉": ["二爷"], "贾琏": ["二爷"]})
     with pytest.raises(ChengciError, match="cannot choose chapters"):

@@ -68,3 +68,12 @@ def test_the_count_goes_on_through_volumes_and_files():
 def test_markdown_headings_of_the_highest_repeated_level_outside_code():
     text = book("# 手册", "## 安装", "```sh", "# 注释", "```", "### 细节", "## 使用")
     assert chapters(text).select("number", "title").rows() == [(1, "安装"), (2, "使用")]
+
+
+def test_one_numbered_file_does_not_speak_for_a_folder_of_markdown():
+    files = [book("# 安装"), book("# 使用", "## 第一章 起步", "## 第二章 进阶"), book("# 附录")]
+    assert chapters(*files)["title"].to_list() == ["安装", "使用", "附录"]
+
+
+def test_bare_numerals_in_sequence():
+    assert chapters(book("一", "十", "二", "（三）", "12"))["row"].to_list() == [0, 6, 9]

@@ -1,3 +1,4 @@
+import re
 import warnings
 
 import polars as pl
@@ -47,6 +48,8 @@ def test_without_a_chinese_font_it_says_what_to_install(tmp_path, lexicon, monke
     monkeypatch.setattr(font_manager.fontManager, "ttflist", fonts)
     with pytest.raises(ChengciError, match="fonts-noto-cjk"):
         lexicon.plot(tmp_path / "chart.png")
+    with pytest.raises(ChengciError, match="fonts-noto-cjk"):
+        lexicon.cloud(tmp_path / "cloud.html")
     assert not list(tmp_path.iterdir())
 
 
@@ -55,3 +58,33 @@ def test_names_stay_text_and_empty_results_draw():
     assert "&lt;b&gt;$\\oops$" in chengci.plot(table)._repr_html_()
     assert "No word marks" in chengci.plot(table.clear())._repr_html_()
     assert "0 hottest" in chengci.plot(table.rename({"group": "period"}).clear())._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "labels"),
+    [
+        (POSTS, {"events": True}, ["星砂奶茶", "3 个事件中最强的 3 个", "2024年05月"]),
+        (POSTS, {"falling": True}, ["星砂奶茶", "降温词"]),
+        (STORY, {"every": "chapter", "word": "阿芷"}, ["阿芷", "章回", "次数"]),
+    ],
+)
+def test_events_falls_and_chapters_with_chinese_labels(source, options, labels):
+    drawn = chengci.plot(chengci.trends(source, **options), lang="zh")._repr_html_()
+    assert [label for label in labels if label not in drawn] == []
+
+
+def test_every_label_of_a_lexicons_chart_is_translated(lexicon):
+    labels = re.findall(r">([^<]*)</text>", lexicon.plot(lang="zh")._repr_html_())
+    assert "排名靠前的词" in labels
+    assert [label for label in labels if re.search("[a-z]{3}", label)] == []
+
+
+def test_clouds(tmp_path):
+    found = chengci.terms(STORY, cloud=tmp_path / "terms.png")
+    assert (tmp_path / "terms.png").read_bytes().startswith(STARTS["png"])
+    [one], [other] = (each.cloud().figure.axes[0].images for each in (found, found.filter(top=1)))
+    assert (one.get_array() < 200).sum() > (other.get_array() < 200).sum() > 0
+    table = chengci.groups(POSTS, by="城市", cloud=tmp_path / "groups.svg")
+    panels = chengci.plot(table, cloud=True).figure.axes
+    assert [(axes.get_title(), len(axes.images)) for axes in panels] == [("落霞城", 1), ("雾隐港", 1), ("青崖镇", 1)]
+    assert "No word marks" in chengci.plot(table.clear(), cloud=True)._repr_html_()

@@ -26,7 +26,7 @@ class Groups:
     #: An index into the names, or null for a post that lacks a value.
     slice_of_post: pl.Series
     #: The title of each name, if the groups are chapters.
-    titles: dict[str, str] | None = None
+    titles: dict[str, str | None] | None = None
 
     @classmethod
     def of(cls, groupings: Sequence[Grouping], columns: Sequence[pl.Series]) -> "Groups":

@@ -91,12 +91,13 @@ def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, time: 
     if options.every == CHAPTER:
         chapters = _chapters(posts, each_source_apart=groups is not None and "file" in options.by)
         if outside := chapters.number_of_post.null_count():
-            log.info("left out %s before the first chapter", counted(outside, "line"))
+            log.info("left out %s before the first chapter, or in a file with none", counted(outside, "line"))
         return Periods.of_chapters(chapters, groups, options)
     if time == "yes" or options.time_column or posts.labels["time"].is_not_null().any():
         return Periods.of_times(posts.labels["time"], groups, options)
+    if posts.labels["digest"].count():  # Posts that happen to start like headings do not make a book.
+        return None
     chapters = Chapters.of(posts, each_source_apart=False)
-    # Posts that happen to start like headings do not make a book.
     is_book = chapters.headings.height and 2 * chapters.number_of_post.count() > posts.labels.height
     return Periods.of_chapters(chapters, None, options) if is_book else None
 

@@ -30,6 +30,8 @@ _NUMBERED = (
     rf"(?:第 ?({_NUMERAL}) ?([{''.join(_DIVISIONS)}])|卷之?第?({_NUMERAL})|(?i:chapter) ?([0-9]{{1,4}}))"
 )
 _MARKDOWN = r"^(#{1,6})[ \t]+([^#\s].*)$"
+#: A story may head its parts with a bare 一, 二 and 三. A bare Arabic number is more often a page's.
+_BARE = "^[（(]?([一二三四五六七八九十]{1,3})[)）]?$"
 _FENCE = "^(?:```|~~~)"
 _AROUND_TITLE = " \t\u3000#*=:：、.．-—】]）)》"
 _LONGEST_TITLE = 50
@@ -62,7 +64,7 @@ def is_heading(line: str) -> bool:
 def heading_lines(lines: pl.Series) -> pl.Series:
     """The stripped lines that could be headings, and null for the others."""
     line, following = pl.first(), pl.first().shift(-1)
-    could_be = line.str.contains(f"{_NUMBERED}|{_MARKDOWN}|{_FENCE}")
+    could_be = line.str.contains(f"{_NUMBERED}|{_MARKDOWN}|{_BARE}|{_FENCE}")
     # Some editions print the title on the line below the number.
     is_title = ~could_be.shift(-1) & following.str.contains(r"^[^，。．！？；：,.!?]{2,24}$")
     whole = pl.when(line.str.contains(_NUMBERED + "$") & is_title).then(line + " " + following).otherwise(line)
@@ -76,9 +78,13 @@ def find_chapters(lines: pl.DataFrame, each_source_apart: bool = False) -> pl.Da
     With `each_source_apart`, it starts again with each source.
     """
     marked = list(_outside_code(lines.rows()))
-    headings = _numbered_chapters(marked) or _markdown_chapters(marked)
+    numbered, markdown = _numbered_chapters(marked), _markdown_chapters(marked)
+    # In a folder of Markdown, one file that counts its chapters does not speak for all.
+    covers_most = 2 * len({each.source for each in numbered}) >= len({each.source for each in markdown})
+    is_numbered = covers_most and (not markdown or sum(each.is_sure for each in numbered) > 1)
+    headings = (numbered if is_numbered else markdown) or _bare_chapters(marked)
     books = [list(book) for _, book in groupby(headings, lambda heading: each_source_apart and heading.source)]
-    rows = [(each.row, each.source, each.number, each.title) for book in books for each in _counted_on(book)]
+    rows = [(each.row, each.source, each.number, each.title or None) for book in books for each in _counted_on(book)]
     schema = {"row": pl.Int64, "source": pl.String, "number": pl.Int64, "title": pl.String}
     return pl.DataFrame(rows, schema, orient="row")
 
@@ -141,6 +147,16 @@ def _markdown_chapters(lines: Sequence[tuple[int, str, str]]) -> list[_Heading]:
     counts = Counter(heading.level for heading in headings)
     level = min((level for level, count in counts.items() if count > 1), default=0)
     return [heading for heading in headings if heading.level == level]
+
+
+def _bare_chapters(lines: Sequence[tuple[int, str, str]]) -> list[_Heading]:
+    headings = [
+        _Heading(row, source, read_numeral(match[1]), "", 0, is_sure=False)
+        for row, source, line in lines
+        if (match := re.match(_BARE, line))
+    ]
+    chapters = _in_sequence(_without_contents(headings))
+    return chapters if len(chapters) > 1 else []
 
 
 def _without_contents(headings: list[_Heading]) -> list[_Heading]:
