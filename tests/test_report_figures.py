@@ -6,10 +6,11 @@ from collections import Counter
 import polars as pl
 import pytest
 from browsing import SILENT_DAYS, field, filtered_rows, shown, slices, texts
-from conftest import NAMES, STORY
+from conftest import NAMES, POSTS, STORY
 
 import chengci
 from chengci.measure import occurrences
+from chengci.pipeline import contrast, reporting
 from chengci.read import in_general_dictionary
 
 pytest_plugins = ["browsing"]
@@ -63,6 +64,29 @@ def test_the_words_and_their_filters(visit, years_report, discovered):
     page.click("#words .clear")
     field(page, "new").check()
     assert set(words_of(page)) == set(discovered.filter(new=True)) != set()
+
+
+def test_names_and_terms_by_type(visit, story_report):
+    terms = chengci.terms(STORY)
+    page = visit(story_report)
+    people = terms.filter(type="person").words
+    assert dict(slices(page, "#leading"))["Person"] == people[:10] != []
+    page.click("#leading .heading:has-text('Person')")
+    assert shown(page) == people
+    field(page, "type").select_option("")
+    rows = filtered_rows(page)
+    assert_same_rows(rows, terms.table, ["count", "confidence", "score"])
+    assert [row["type"] for row in rows] == terms.table["type"].to_list()
+    page.click("#terms [aria-label='Reject 裴望舒']")
+    page.click("#to-words")
+    assert texts(page, "tr.rejected .text") == ["裴望舒"]
+
+
+def test_a_large_corpus_gets_the_least_count_of_discover(tmp_path, monkeypatch):
+    for module in (contrast, reporting):
+        monkeypatch.setattr(module, "MOST_MIN_COUNT", 1)
+    page = chengci.report(POSTS, output=tmp_path / "report.html").read_text("utf-8")
+    assert f"--min-count {chengci.discover(POSTS).options['min_count']}" in page
 
 
 def test_neighbours_are_counted_a_bucket_at_a_time(visit, tmp_path, story, monkeypatch):
@@ -154,6 +178,53 @@ def test_hot_words_and_first_appearances(visit, years_report, years, hot):
     figures = f"{row['count']} posts, against {row['expected']:.2f} expected; strength {row['score']:.1f}."
     assert figures in page.inner_text(".about-mark")
     assert page.text_content(".about-mark .context") == row["example"]
+
+
+def test_events(visit, years_report, years):
+    events = chengci.trends(years, events=True, top=10).sort("score", descending=True, maintain_order=True)
+    page = visit(years_report, view="events")
+    assert slices(page, "#event-list") == [
+        [start if start == end else f"{start} – {end}", words.split("、")[:8]]
+        for start, end, words in events.select("start", "end", "words").iter_rows()
+    ]
+    event = events.filter(pl.col("words").str.contains("冰墩墩")).row(0, named=True)
+    words = event["words"].split("、")
+    field(page, "find").fill("2022/2/12")
+    assert texts(page, "#event-chart .label") == words[:1]
+    page.click("#event-chart circle")
+    figures = f"{event['count']} posts; peak on 2022-02-11; strength {event['score']:.1f}."
+    assert texts(page, ".about-mark :is(.note, .context, .chip)") == [figures, event["example"], *words]
+    page.click(".about-mark [data-word=雪容融]")
+    assert set(texts(page, ".about-word mark")) == {"雪容融"}
+
+
+def test_a_books_chapters_with_aliases(visit, tmp_path, story):
+    lines = [line for line in story.split("\n") if len(line) > 30]
+    chapters = [f"第{number + 1}章 风起之{'一二三四'[number]}\n" + "\n".join(lines[number::4]) for number in range(4)]
+    (book := tmp_path / "book.txt").write_text("\n".join(chapters), "utf-8")
+    aliases = {"裴望舒": ["贺兰铮"]}
+    series = chengci.trends(book, every="chapter", word="裴望舒", aliases=aliases)
+    report = chengci.report(book, aliases=aliases, lang="en", output=tmp_path / "report.html")
+    page = visit(report, view="chapters", curves="裴望舒", word="贺兰铮")
+    assert "those of 裴望舒, under all its aliases" in page.inner_text("#panel")
+    for at, (number, title, count) in enumerate(series.select("period", "title", "count").iter_rows()):
+        point_at(page, "#curves", (at + 0.5) / 4)
+        assert texts(page, "#tip div")[:2] == [f"{number}. {title}", f"裴望舒 {count}"]
+    for typed in ("第3章", "之三"):
+        field(page, "find").fill(typed)
+        assert [name for name, _ in slices(page, "#periods")] == ["3. 风起之三"]
+
+
+def test_weeks_of_authors(visit, tmp_path):
+    posts = pl.read_csv(POSTS).with_columns(作者=pl.format("用户{}", pl.int_range(pl.len()) % 12))
+    options = {"every": "week", "author_column": "作者"}
+    series = chengci.trends(posts, word="星砂奶茶", **options)
+    page = visit(chengci.report(posts, lang="en", output=tmp_path / "report.html", **options), word="星砂奶茶")
+    assert "authors in each period of 1 week" in page.text_content("#panel svg")
+    assert page.inner_text("#panel .peak") == f"Peak: 2024-05-06, with {series['count'].max()}"
+    page.click("#to-trends")
+    field(page, "find").fill("2024/5/9")
+    assert [period for period, _ in slices(page, "#periods")] == ["2024-05-06"]
 
 
 def test_dates_are_found_as_people_type_them(visit, years_report):

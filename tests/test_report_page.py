@@ -178,7 +178,13 @@ def test_firefox_draws_every_section_and_keeps_a_review(firefox, years_report, t
     firefox.navigate(years_report.as_uri())
     firefox.execute_script("addEventListener('error', (event) => { document.title = event.message })")
     title = firefox.title
-    marks = {"summary": "#cloud text", "trends": ".curve", "groups": "#versus circle", "distribution": ".histogram"}
+    marks = {
+        "summary": "#cloud text",
+        "events": "#event-chart circle",
+        "trends": ".curve",
+        "groups": "#versus circle",
+        "distribution": ".histogram",
+    }
     for view, selector in marks.items():
         find(f"#to-{view}")[0].click()
         assert find(selector)[0].rect["width"] > 0
