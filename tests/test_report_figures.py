@@ -189,7 +189,7 @@ def test_events(visit, years_report, years):
     ]
     event = events.filter(pl.col("words").str.contains("冰墩墩")).row(0, named=True)
     words = event["words"].split("、")
-    field(page, "find").fill("2022/2/12")
+    field(page, "find").fill("2022/2/10")
     assert texts(page, "#event-chart .label") == words[:1]
     page.click("#event-chart circle")
     figures = f"{event['count']} posts; peak on 2022-02-11; strength {event['score']:.1f}."
@@ -210,7 +210,7 @@ def test_a_books_chapters_with_aliases(visit, tmp_path, story):
     for at, (number, title, count) in enumerate(series.select("period", "title", "count").iter_rows()):
         point_at(page, "#curves", (at + 0.5) / 4)
         assert texts(page, "#tip div")[:2] == [f"{number}. {title}", f"裴望舒 {count}"]
-    for typed in ("第3章", "之三"):
+    for typed in ("第3章", "第三回", "之三"):
         field(page, "find").fill(typed)
         assert [name for name, _ in slices(page, "#periods")] == ["3. 风起之三"]
 

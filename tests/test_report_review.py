@@ -34,9 +34,12 @@ def test_keys_decide_the_highlighted_row_and_undo_the_last_decision(visit, story
     assert (texts(page, ".chosen .text"), texts(page, "tr.rejected .text")) == ([words[2]], [words[1]])
 
     field(page, "review").select_option("open")
-    field(page, "review").blur()
+    field(page, "review").focus()
     press(page, "ja")
     assert shown(page)[:2] == [words[2], words[4]]
+    page.evaluate("scrollTo(0, 1500)")
+    press(page, "a")
+    assert page.locator(".chosen").bounding_box()["y"] > 0
     page.reload()
     assert decided(page) == [[words[0], words[3]], [words[1]]]
 

@@ -22,11 +22,19 @@ function typedDate(text) {
   return numbers.slice(0, separators.length).map((number, index) => separators[index] + number.padStart(2, "0")).join("");
 }
 
+/** The number in 19, 第19章 or 第一百零五回. */
+function typedChapter(text) {
+  const numeral = fold(text).match(/^第?\s*(\d+|[零一二三四五六七八九十百千]+)\s*[回章]?$/)?.[1];
+  if (!numeral || /\d/.test(numeral)) return numeral;
+  const parts = [...numeral.matchAll(/([一二三四五六七八九])?([十百千])|([一二三四五六七八九])/g)];
+  return String(sum(parts.map(([, digit, unit, last]) => "零一二三四五六七八九".indexOf(digit ?? last ?? "一") * 10 ** ("十百千".indexOf(unit) + 1))));
+}
+
 /** The periods that a typed date falls in or spans, or the chapter with a typed number or title. */
 function periodsMatching(text) {
   const everyPeriod = range(0, periods.length);
   if (isBook) {
-    const number = fold(text).match(/^第?\s*(\d+)\s*[回章]?$/)?.[1];
+    const number = typedChapter(text);
     return everyPeriod.filter((at) => (number ? periods[at] === number : fold(text) && fold(periodName(at)).includes(fold(text))));
   }
   const date = typedDate(text);
@@ -62,7 +70,9 @@ function periodTicks(first, last, width) {
     const round = ticks(Number(periods[first]), Number(periods[last]), width / 60, String, 1);
     return round.filter(([, name]) => placeOf.has(name)).map(([, name]) => [placeOf.get(name), name]);
   }
-  const changes = [4, 7, 10, 16].map((length) => places.filter((at) => periods[at].slice(0, length) !== periods[at - 1]?.slice(0, length) && (at || length >= 10))
+  const isStart = (at, length) =>
+    (at ? periods[at].slice(0, length) !== periods[at - 1].slice(0, length) : /^(-01)*(T00:00)?$/.test(periods[0].slice(length)));
+  const changes = [4, 7, 10, 16].map((length) => places.filter((at) => isStart(at, length))
     .map((at) => [at, spaced(periods[at].slice(length === 16 ? 5 : 0, length))]));
   const found = changes.find((each) => each.length >= 3) ?? changes.at(-1);
   const step = Math.ceil(found.length / Math.max(2, (width - 60) / 80));

@@ -119,9 +119,13 @@ function addGroups() {
   const choices = charted.map(({ name }) => [name, name]);
   const groupMenu = (key, side) => html("label", { class: "key" }, swatch(`series-${side}`),
     filled(menu(key, say(key), choices, { word: "", mark: "" }), { "data-first": bySize[side] }, []));
-  const search = () => html("div", { class: "line bar controls" }, searchBox("find", say("search_groups"), { more: "" }));
-  const strongest = [...groupWords.values()].map((rows) => rows[0]).sort(strongestFirst)[0];
-  addView("groups", () => ({ word: "", mark: strongest ? `group:${groups[strongest.at].name}` : "" }), html("h2", {}, say("groups")),
+  const search = () => html("div", { class: "line bar controls" }, searchBox("find", say("search_groups"), SEARCH_RESETS));
+  const suggest = () => {
+    const isFound = ({ at, word }) => [groups[at].name, word].some((text) => fold(text).includes(fold(state.find)));
+    const [best] = [...groupWords.values()].flat().filter(isFound).sort(strongestFirst);
+    return best ? { word: best.word, mark: `group:${groups[best.at].name}` } : { word: "", mark: "" };
+  };
+  addView("groups", suggest, html("h2", {}, say("groups")),
     note(say("groups_help"), say("rows_held", data.summary.each), data.groups.is_cut && say("rows_cut")),
     charted.length > 1 && [
       html("div", { class: "card" }, html("h3", {}, say("heat")), search(), region(html("div", { id: "heat" }), ["find"], heatTable),

@@ -33,10 +33,13 @@ class List {
       && limits.every(([name, sign, limit]) => row[name] !== null && sign * (row[name] - limit) >= 0));
   }
 
-  /** The highlighted row is always among the matches, and the page shown is always the one that holds it. */
+  /** The highlight is on the chosen word or, if that no longer matches, on the next. The page shown is the one that holds it. */
   position() {
-    const matches = this.matches();
-    return { matches, at: Math.max(0, matches.findIndex((row) => row.word === state.word)) };
+    const [matches, order] = [this.matches(), this.#inOrder()];
+    const chosen = order.indexOf(this.byWord.get(state.word));
+    let at = 0;
+    for (const row of order.slice(0, Math.max(chosen, 0))) if (row === matches[at]) at += 1;
+    return { matches, at: Math.max(0, Math.min(at, matches.length - 1)) };
   }
 
   #inOrder() {
@@ -69,7 +72,7 @@ class List {
   }
 
   #controls() {
-    const resets = { word: "", sheet: "" };
+    const resets = SEARCH_RESETS;
     const field = (key, label) => control("input", key, { inputmode: "decimal", "aria-label": label, placeholder: say(key.slice(0, 3)) }, resets);
     const limit = (name, hasMost) => html("span", { class: "limit", title: say(`${name}_help`) }, say(name),
       field(`min_${name}`, `${say(name)} ≥`), hasMost && ["–", field(`max_${name}`, `${say(name)} ≤`)]);
@@ -142,7 +145,9 @@ class List {
   press(key) {
     const { matches, at } = this.position();
     const decision = { a: "accepted", r: "rejected" }[key];
-    if (!matches.length) return;
+    const row = byId(this.name).querySelector(".chosen")?.getBoundingClientRect();
+    // A row that has been scrolled out of sight is brought back, not decided unseen.
+    if (!row || (decision && (row.bottom < byId("menu").offsetHeight || row.top > innerHeight))) return;
     if (decision) decide([[matches[at].word, decision]]);
     const next = matches[at + (key === "k" ? -1 : 1)] ?? matches[at];
     go({ word: next.word }, "keys");
@@ -154,12 +159,15 @@ const lists = new Map(["words", "terms"].filter((name) => data[name]).map((name)
 const listedOf = (name) => lists.get(name)?.listed ?? [];
 
 function pressKey(event) {
-  const isTyping = event.target.matches("input:not([type=checkbox]), select");
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
+  const list = lists.get(currentView());
+  const isTyping = event.target.matches("input:not([type=checkbox])");
+  if (isTyping && list && event.key === "Enter" && !event.isComposing) event.target.blur();
+  // A filter's menu keeps the focus once it is set. It needs the arrows, but the letters are for the review.
+  const isChoosing = event.target.matches("select") && (!list || event.key.startsWith("Arrow"));
+  if (isTyping || isChoosing || event.ctrlKey || event.metaKey || event.altKey) return;
   // With an input method on, a letter arrives as "Process" and only its place on the keyboard is known.
   const name = (event.key === "Process" ? event.code.replace("Key", "") : event.key).toLowerCase();
   const key = { arrowdown: "j", arrowup: "k" }[name] ?? name;
-  const list = lists.get(currentView());
   if (key === "escape") go({ sheet: "" });
   else if (key === "u") undo();
   else if (list && ["a", "r", "j", "k"].includes(key)) list.press(key);

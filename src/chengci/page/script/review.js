@@ -46,13 +46,13 @@ function addReview() {
     html("span", { class: "note" }, say("other_review", whole(changes.length), sources)), button(say("bring_in"), () => decide(changes))));
   addView("review", () => ({ word: "", mark: "" }), html("h2", {}, say("review")), note(say("review_help")),
     region(html("div", { id: "warnings" }), ["decisions"], warnings),
-    html("div", { class: "card line controls" }, searchBox("find", say("search_words"), { more: "" })),
+    html("div", { class: "card line controls" }, searchBox("find", say("search_words"), SEARCH_RESETS)),
     Object.keys(LIST_OPTIONS).map(decisionCard),
     html("div", { class: "card" }, html("h3", {}, say("next_run")), note(say("next_run_help")),
       region(html("pre", { id: "command" }), ["decisions"], nextCommand)),
     region(html("div", { id: "other-reviews" }), ["decisions"], others));
   byId("to-review").append(region(html("span"), ["decisions"], () => {
     const count = sum(Object.keys(LIST_OPTIONS).map((decision) => decisions.words(decision).length));
-    return count && tag(decisions.isStored ? whole(count) : say("not_stored", whole(count)), "new");
+    return count && tag(decisions.isStored ? whole(count) : say("not_stored", whole(count)));
   }));
 }

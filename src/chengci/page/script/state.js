@@ -76,6 +76,8 @@ function control(tag, key, attributes, resets = {}, ...options) {
   return element;
 }
 
+/** A new search starts from the top, and the panel lets go of what it may no longer find. */
+const SEARCH_RESETS = { word: "", mark: "", sheet: "", more: "" };
 const searchBox = (key, label, resets) => control("input", key, { type: "search", placeholder: label, "aria-label": label }, resets);
 const menu = (key, label, choices, resets) => control("select", key, { "aria-label": label }, resets,
   choices.map(([value, text]) => html("option", { value }, text)));

@@ -18,10 +18,12 @@ function cloud(width) {
   const texts = rows.map((row) => {
     const size = Math.min(sizeOf(weight(row)), (0.8 * width) / row.length);
     const box = place(width / 2, height / 2, textWidth(row.word, size, 600) + 7, 1.12 * size + 3, width / 2);
-    const attributes = pointable(row.type ?? "word", () => [html("b", {}, row.word), `${say("count")} ${whole(row.count)}`], () => pick(row.word));
+    const attributes = pointable(row.type ?? "word", () => [html("b", {}, row.word), row.count && `${say("count")} ${whole(row.count)}`], () => pick(row.word));
     return box && svg("text", { ...attributes, x: box.x, y: box.y + 0.36 * size, "font-size": size, "text-anchor": "middle" }, row.word);
   });
-  return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": say("cloud") }, texts);
+  const types = TYPES.filter((type) => rows.some((row) => row.type === type));
+  return [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": say("cloud") }, texts),
+    note(types.map((type) => html("span", {}, swatch(type), say(type))), html("span", {}, say("cloud_help")))];
 }
 
 function leadingRows() {
@@ -44,7 +46,7 @@ function addSummary() {
   addView("summary", () => ({ word: (listedOf("terms")[0] ?? listedOf("words")[0])?.word ?? "", mark: "" }),
     html("p", { class: "kicker" }, say("title")), html("h1", {}, sources),
     data.timeline && !isBook && note(`${periodName(0)} – ${periodName(periods.length - 1)}`),
-    html("div", { class: "card" }, region(html("div", { id: "cloud" }), [], cloud), note(say("cloud_help"))),
+    html("div", { class: "card" }, region(html("div", { id: "cloud" }), [], cloud)),
     html("dl", { id: "facts", class: "card" }, Object.entries(facts).map(fact)),
     lists.get("words").listed.length && region(html("div", { id: "leading", class: "card" }), ["decisions"], leadingRows),
     strongest.length && html("div", { class: "card" }, html("h3", {}, say("leading_events")), region(html("div"), ["decisions"], () => strongest.map(eventRow))),

@@ -44,7 +44,7 @@ function searched(items) {
 function searchedList(id, items, render) {
   const orders = isBook ? ["earliest", "strongest"] : ["strongest", "latest", "earliest"];
   return html("div", { class: "card" },
-    html("div", { class: "line bar controls" }, searchBox("find", say(isBook ? "search_chapters" : "search_periods"), { more: "" }),
+    html("div", { class: "line bar controls" }, searchBox("find", say(isBook ? "search_chapters" : "search_periods"), SEARCH_RESETS),
       menu("order", say("order"), orders.map((order) => [order, say(order)]))),
     region(html("div", { id }), ["find", "order", "from", "to", "more", "decisions"], () =>
       (items.length ? someOf(searched(items), render) : html("p", { class: "empty" }, say("none_stands_out")))));
@@ -72,12 +72,11 @@ function eventChart(width) {
     svg("path", { class: "duration", d: `M${x(Math.max(event.start, first))} ${at.y}H${x(Math.min(event.end, last))}` }),
     svg("circle", { cx: at.x, cy: at.y, r: at.radius })));
   return [filled(chart.node, {}, [bubbles.reverse(), labels(points.slice(0, Math.ceil(width / 40)), chart, 40)]),
-    note(say("events_drawn", whole(shown.length)))];
+    note(shown.length ? say("events_drawn", whole(shown.length)) : say(events.length ? "no_match" : "none_stands_out"))];
 }
 
 function addEvents() {
-  const strongest = [...events].sort(strongestFirst)[0];
-  addView("events", () => ({ word: "", mark: strongest?.mark ?? "" }), html("h2", {}, say("events")),
+  addView("events", () => ({ word: "", mark: searched(events)[0]?.mark ?? "" }), html("h2", {}, say("events")),
     note(say("events_help"), say("period_is", periodLength(), data.timeline.baseline),
       events.length < data.timeline.total_events && say("part_of_events", whole(events.length), whole(data.timeline.total_events))),
     html("div", { class: "card" }, region(html("div", { id: "event-chart" }), ["from", "to", "find"], eventChart), zoomControls()),
@@ -96,7 +95,12 @@ function addTrends() {
     return slice(periodName(start), say("post_count", whole(data.timeline.posts[start])), mark,
       rows.length ? html("div", { class: "chips" }, chips) : note(whyNone(start)));
   };
-  addView(timelineView, () => ({ word: chartedWords()[0] ?? "", mark: "" }), html("h2", {}, say(timelineView)),
+  const suggest = () => {
+    if (!state.find) return { word: chartedWords()[0] ?? "", mark: "" };
+    const [best] = searched(items);
+    return { word: best?.words.find((word) => fold(word).includes(fold(state.find))) ?? "", mark: best ? `period:${periods[best.start]}` : "" };
+  };
+  addView(timelineView, suggest, html("h2", {}, say(timelineView)),
     note(isBook ? say("chapters_help", data.timeline.baseline) : [say("trends_help"), say("period_is", periodLength(), data.timeline.baseline)],
       say("rows_held", data.summary.each), data.timeline.is_cut && say("rows_cut")),
     curvesCard(), searchedList("periods", items, render), glossary(["curve", "expected", "strength", "first"]));
