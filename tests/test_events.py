@@ -150,7 +150,7 @@ def test_since_learns_and_counts_only_what_it_needs(posts, caplog):
     options = {"since": DAYS[20], "until": DAYS[20], "baseline": 10}
     with caplog.at_level("INFO", "chengci"):
         table = chengci.trends(frame, **options)
-    assert f"{needed.height} of {frame.height:,} posts" in caplog.text
+    assert f"need {needed.height} posts" in caplog.text
     assert table["word"].to_list() == ["冰墩墩"]
     assert table.equals(chengci.trends(needed, **options))
 
@@ -165,3 +165,20 @@ def test_one_kind_of_result_at_a_time(posts):
     with pytest.raises(ChengciError, match="leave one out"):
         chengci.trends(posts(), events=True, word="天气")
     assert chengci.trends(posts(), events=False, falling=False, word="天气").height == len(DAYS)
+
+
+def test_since_skips_old_batches_and_still_knows_what_is_first(posts, words, monkeypatch):
+    from chengci.contrast import posts as module
+    from chengci.read import parallel
+    from chengci.read.text import prose
+
+    frame = posts((2, 1, "联名"), (20, 20, "联名"), (20, 20, "停课")).sort("time", maintain_order=True)
+    options = {"since": DAYS[20], "until": DAYS[20], "baseline": 5, "lexicon": words}
+    whole = chengci.trends(frame, **options)
+    for each in (prose, parallel):
+        monkeypatch.setattr(each, "BLOCK", 500)
+    cleaned, prepare = [], module.prepare
+    monkeypatch.setattr(module, "prepare", lambda chunks, *more: cleaned.extend(chunks) or prepare(chunks, *more))
+    assert chengci.trends(frame, **options).equals(whole)
+    assert dict(whole.select("word", "first").rows()) == {"联名": False, "停课": True}
+    assert 6 * 40 <= sum(len(chunk.content) for chunk in cleaned) < 10 * 40

@@ -8,11 +8,12 @@ import numpy as np
 import polars as pl
 
 from chengci.encode.corpus import Corpus, EncodedBlock, assemble_corpus, encode_batch
+from chengci.errors import ChengciError
 from chengci.options.lexicon import Settings
 from chengci.read import Batch, Chunk, Notes, Request, Source, map_chunks, prepare
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
-from chengci.run.store import Store, Stored
+from chengci.run.store import Shared, Store, Stored
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,20 @@ class Posts:
     @classmethod
     def read(cls, sources: Iterable[Source], request: Request, runner: Runner, notes: Notes) -> "Posts":
         read = partial(_read, request=request, store=runner.store)
-        parts = list(map_chunks(read, sources, request, runner, notes, "Reading"))
+        return cls._gathered(list(map_chunks(read, sources, request, runner, notes, "Reading")), runner, notes)
+
+    @classmethod
+    def read_parked(cls, parked: list[Shared[list[Chunk]]], request: Request, runner: Runner, notes: Notes) -> "Posts":
+        read = partial(_read_parked, request=request, store=runner.store)
+        return cls._gathered(list(runner.map(read, parked, "Reading")), runner, notes)
+
+    @classmethod
+    def _gathered(cls, parts: list[tuple[Stored, pl.DataFrame, Notes]], runner: Runner, notes: Notes) -> "Posts":
         for _, _, said in parts:
             notes.add(said)
         notes.say()
+        if not any(labels.height for _, labels, _ in parts):
+            raise ChengciError("the input is empty")
         return cls._of([(stored, labels) for stored, labels, _ in parts], runner)
 
     @classmethod
@@ -56,7 +67,7 @@ class Posts:
         for stored, labels in parts:
             rows = slice(start, start := start + labels.height)
             blocks += [Block(stored, rows)] if labels.height else []
-        return cls(blocks, pl.concat([labels for _, labels in parts] or [pl.DataFrame()]), runner)
+        return cls(blocks, pl.concat([labels for _, labels in parts]), runner)
 
     def only(self, is_kept: pl.Series) -> "Posts":
         def keep(block: Block) -> tuple[Stored, pl.DataFrame]:
@@ -91,6 +102,10 @@ def _read(chunks: list[Chunk], request: Request, store: Store) -> tuple[Stored, 
     batch = prepare(chunks, request, notes)
     assert batch.labels is not None
     return _put(batch.text.encode(), store), batch.labels, notes
+
+
+def _read_parked(parked: Shared[list[Chunk]], request: Request, store: Store) -> tuple[Stored, pl.DataFrame, Notes]:
+    return _read(parked.get(), request, store)
 
 
 def _encode(task: tuple[Block, pl.DataFrame], settings: Settings, store: Store) -> EncodedBlock:

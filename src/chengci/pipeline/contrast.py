@@ -77,9 +77,9 @@ class Analysis:
     def posts(self) -> Posts:
         """Those that are learned from and counted."""
         everything, is_needed = self.sliced.posts, self.sliced.is_needed
-        if is_needed is None or is_needed.all():
+        if is_needed is None:
             return everything
-        log.info("the dates need %s of %s", f"{is_needed.sum():,}", counted(len(is_needed), "post"))
+        log.info("the dates need %s", counted(int(is_needed.sum()), "post"))
         return everything.only(is_needed)
 
     @cached_property
@@ -230,6 +230,9 @@ class Analysis:
         """Whether no earlier post of the group has the word: not inside a longer one, nor before the baseline."""
         finder = self.finder(rows.filter("first")["word"].unique(maintain_order=True))
         earliest = trends.earliest_slices(self._periods, self.sliced.posts, finder)
+        if history := self.sliced.history:
+            is_old = history.has_earlier(finder, self.job.plan.settings.script, self.job.runner)
+            earliest = earliest.filter(~is_old[earliest["name"].to_numpy()])
         names = pl.Series([finder.index.get(word) for word in rows["word"]], dtype=pl.Int32)
         pairs = rows.select("slice", name=names).join(
             earliest.with_columns(is_first=True), ["name", "slice"], "left", maintain_order="left"

@@ -8,6 +8,7 @@ import polars as pl
 from chengci.contrast.chapters import Chapters
 from chengci.contrast.grouping import Grouping
 from chengci.contrast.groups import Groups
+from chengci.contrast.history import History
 from chengci.contrast.periods import Periods, is_within, no_post_within
 from chengci.contrast.posts import Posts
 from chengci.errors import ChengciError, spelled
@@ -22,12 +23,13 @@ Time = Literal["no", "if evident", "yes"]
 
 @dataclass(frozen=True)
 class Sliced:
-    #: All that was read. The periods and the groups have a slice for each of these.
+    #: All that was cleaned. The periods and the groups have a slice for each of these.
     posts: Posts
     periods: Periods | None
     groups: Groups | None
     #: Under `since` and `until`, which posts are reported or in a baseline.
     is_needed: pl.Series | None
+    history: History | None
 
 
 def read_sliced(job: Job, options: ContrastOptions, time: Time, clean: bool = True) -> Sliced:
@@ -44,19 +46,26 @@ def read_sliced(job: Job, options: ContrastOptions, time: Time, clean: bool = Tr
     request = replace(request, author=True, source=True, key=join.on if join else None)
     if not clean:
         request = replace(request, options=replace(request.options, clean=False))
-    notes = Notes()
-    posts = Posts.read(job.sources(notes), request, job.runner, notes)
+    notes, history = Notes(), None
+    # Each group's baseline may reach back to another day, so trends within groups clean every post.
+    if is_limited and not (groupings and time == "yes"):
+        baseline = 0 if time == "no" else periodic.baseline
+        history = History.read(job.sources(notes), request, job.runner, notes, periodic, baseline)
+        periodic = replace(periodic, every=history.every)
+        posts = Posts.read_parked(history.needed, request, job.runner, notes)
+    else:
+        posts = Posts.read(job.sources(notes), request, job.runner, notes)
 
     groups = _groups(posts, groupings, join) if groupings else None
     periods = None if time == "no" else _periods(posts, groups if time == "yes" else None, periodic, time)
     if not is_limited:
-        return Sliced(posts, periods, groups, None)
+        return Sliced(posts, periods, groups, None, None)
     is_reported = posts.labels.select(is_within(pl.col("time"), options)).to_series()
     if groups and time != "yes":
         if not is_reported.any():
             raise no_post_within(posts.labels["time"])
         groups = replace(groups, slice_of_post=pl.select(pl.when(is_reported).then(groups.slice_of_post)).to_series())
-    return Sliced(posts, periods, groups, periods.is_needed() if periods else is_reported)
+    return Sliced(posts, periods, groups, periods.is_needed() if periods else is_reported, history)
 
 
 def _join(job: Job, options: ContrastOptions, groupings: list[Grouping]) -> Join | None:

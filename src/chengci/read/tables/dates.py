@@ -44,7 +44,9 @@ def parse_times(values: pl.Series, options: TimeOptions, name: str) -> pl.Series
         return times
     others = values.filter(is_other)
     spellings = others.unique(maintain_order=True)
-    parsed = _parse_spellings(spellings, options, name)
+    parsed = spellings.str.to_datetime("%Y-%m-%d", time_unit="ms", strict=False, cache=False)
+    if parsed.has_nulls() or (parsed.dt.year() < 1000).any():
+        parsed = _parse_spellings(spellings, options, name)
     return times.scatter(is_other.arg_true(), others.replace_strict(spellings, parsed, return_dtype=_TIME))
 
 
