@@ -215,6 +215,13 @@ def test_a_books_chapters_with_aliases(visit, tmp_path, story):
         assert [name for name, _ in slices(page, "#periods")] == ["3. 风起之三"]
 
 
+def test_an_anthology_is_not_drawn_as_one_book(tmp_path, story):
+    opening = "".join(f"第{number}章 起头\n天亮了，船还没有回来，{number}个人在港口等着。\n" for number in range(1, 6))
+    (books := tmp_path / "books.txt").write_text(opening + story, "utf-8")
+    assert chengci.trends(books, every="chapter", word="阿芷").height == 5
+    assert '"timeline":' not in chengci.report(books, output=tmp_path / "report.html").read_text("utf-8")
+
+
 def test_weeks_of_authors(visit, tmp_path):
     posts = pl.read_csv(POSTS).with_columns(作者=pl.format("用户{}", pl.int_range(pl.len()) % 12))
     options = {"every": "week", "author_column": "作者"}

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from chengci.contrast.posts import Block, Posts
 from chengci.read import find_chapters, heading_lines
+
+_LONGEST_OVER_MEDIAN = 20
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,13 @@ class Chapters:
         lines = posts.labels.select(row=pl.int_range(pl.len()), source=pl.col("source").cast(pl.String))
         headings = find_chapters(lines[marked["row"]].with_columns(marked["text"]), each_source_apart)
         return cls(headings, in_chapters(lines, headings)["number"])
+
+    @property
+    def make_one_book(self) -> bool:
+        """Whether most lines are in chapters of a likely length. In an anthology, one chapter takes in whole books."""
+        lengths = self.number_of_post.drop_nulls().unique_counts().to_numpy()
+        likely = lengths[lengths <= _LONGEST_OVER_MEDIAN * np.median(lengths)] if len(lengths) else lengths
+        return bool(2 * likely.sum() > len(self.number_of_post))
 
     @property
     def titles(self) -> pl.DataFrame:

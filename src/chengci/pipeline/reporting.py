@@ -15,11 +15,14 @@ from chengci.page.words import describe_distribution, describe_list, describe_pa
 from chengci.pipeline.contrast import MOST_MIN_COUNT, Analysis, analyse, terms_and_words
 from chengci.pipeline.job import Job
 from chengci.progress import log
+from chengci.run.memory import release_freed
 
 #: Rows for each period or group, unless `top` says otherwise.
 _EACH = 10
 _CONTEXTS, _NEIGHBOURS = 3, 6
 _MOST_PERIODS = 50_000
+#: A word with one short context takes about this much, so no more words than would fit are looked up.
+_LEAST_PASSAGE_BYTES = 70
 
 
 def page_content(job: Job, options: PeriodOptions) -> Json:
@@ -43,6 +46,8 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     if analysis.periods and _can_be_drawn(analysis.periods):
         page["timeline"], words = _timeline(analysis, analysis.periods, words, top, room)
         page["timeline"]["baseline"] = options.baseline
+    words = words.head(room.left // _LEAST_PASSAGE_BYTES)
+    release_freed()
     neighbours = survey(analysis.corpus, job.runner, words.to_list(), 0, _NEIGHBOURS).neighbours
     page["passages"] = describe_passages(words, analysis.quotations(words, _CONTEXTS), neighbours, room)
     return page

@@ -107,8 +107,7 @@ def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, time: 
     if posts.labels["digest"].count():  # Posts that happen to start like headings do not make a book.
         return None
     chapters = Chapters.of(posts, each_source_apart=False)
-    is_book = chapters.headings.height and 2 * chapters.number_of_post.count() > posts.labels.height
-    return Periods.of_chapters(chapters, None, options) if is_book else None
+    return Periods.of_chapters(chapters, None, options) if chapters.make_one_book else None
 
 
 def _chapters(posts: Posts, each_source_apart: bool) -> Chapters:
