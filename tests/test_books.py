@@ -92,3 +92,17 @@ def test_liu_laolao_by_chapter(data):
     assert series["period"].to_list() == list(range(1, 121))
     assert set(series.top_k(6, by="occurrences")["period"]) <= {6, 39, 40, 41, 42, 113, 119}
     assert series["occurrences"].sum() == novel.read_text("utf-8").count("刘姥姥")
+
+
+def test_the_texts_of_a_list_are_never_joined():
+    assert chengci.contexts("走好", ["好，他说了一句话。然后就转身走"] * 30).is_empty()
+
+
+@pytest.mark.parametrize(
+    ("chapters", "named"), [([7, 7, 9], [(7, None), (9, None)]), (["出海", "出海", "归来"], [(1, "出海"), (2, "归来")])]
+)
+def test_a_tables_own_chapters(chapters, named):
+    frame = pl.DataFrame({"chapter": chapters, "text": ["阿芷看 a.txt", "阿芷来了", "天亮了"]})
+    series = chengci.trends(frame, every="chapter", word=["阿芷", "a.txt"])
+    assert series.select("period", "title").rows() == named * 2
+    assert series["count"].to_list() == [2, 0, 1, 0]

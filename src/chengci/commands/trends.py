@@ -1,6 +1,7 @@
 """`trends`: the words that are hot in each period."""
 
 from collections.abc import Iterable
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from chengci.commands.command import command
@@ -46,7 +47,12 @@ def trends(inputs: Input, options: TrendsOptions) -> "DataFrame":
     from chengci.read import read_words
 
     check_table(options.output, options.plot)
-    words = read_words(options.word).to_list()
+    # Any string is a word here, even one that looks like a file's name.
+    words = [
+        word
+        for each in options.word
+        for word in (read_words([each]) if isinstance(each, PathLike) else [str(each).strip()])
+    ]
     with start_job(inputs, options) as job:
         analysis = analyse(job, options, "yes", words=words)
         if words:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def read_aliases(given: Path | str | Mapping[str, str | Iterable[str]] | None) -
     for line in filter(None, lines):
         name = line[0]
         for spelling in line:
-            if (other := name_of.setdefault(spelling.casefold(), name)) != name:
+            if (other := name_of.setdefault(unicodedata.normalize("NFKC", spelling).casefold(), name)) != name:
                 raise ChengciError(
                     f"{spelled('aliases')} gives {spelling} to both {other} and {name}: keep it on one line"
                 )

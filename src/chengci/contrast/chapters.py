@@ -13,7 +13,7 @@ _LONGEST_OVER_MEDIAN = 20
 
 @dataclass(frozen=True)
 class Chapters:
-    #: The row, source, number and title of each heading.
+    #: The number and title of each, and the row and source of its heading if it has one.
     headings: pl.DataFrame
     #: Null before a source's first heading.
     number_of_post: pl.Series
@@ -24,6 +24,17 @@ class Chapters:
         lines = posts.labels.select(row=pl.int_range(pl.len()), source=pl.col("source").cast(pl.String))
         headings = find_chapters(lines[marked["row"]].with_columns(marked["text"]), each_source_apart)
         return cls(headings, in_chapters(lines, headings)["number"])
+
+    @classmethod
+    def of_column(cls, values: pl.Series) -> "Chapters":
+        """From a table's own column: whole numbers as they are, and other values counted in their order."""
+        values = values.cast(pl.String).str.strip_chars().replace("", None)
+        titles = values.drop_nulls().unique(maintain_order=True)
+        numbers = titles.str.strip_suffix(".0").cast(pl.Int64, strict=False)
+        headings = pl.DataFrame({"number": numbers, "title": pl.Series([None] * len(titles), dtype=pl.String)})
+        if numbers.has_nulls():
+            headings = pl.DataFrame({"number": range(1, len(titles) + 1), "title": titles})
+        return cls(headings, values.replace_strict(titles, headings["number"], default=None))
 
     @property
     def make_one_book(self) -> bool:

@@ -102,14 +102,15 @@ def _search(chunks: list[Chunk], request: Request, finder: Finder, name: int, ma
     notes = Notes()
     rows = quotations(chunks, request, notes).with_columns(pl.col("line").cast(pl.Int64), pl.col("text").fill_null(""))
     is_prose = pl.col("source").is_in([chunk.name for chunk in chunks if not chunk.is_table])
+    lists = {chunk.name for chunk in chunks if not chunk.is_one_document}
     rows = rows.filter(pl.col("text").str.strip_chars() != "").with_columns(
         row=pl.int_range(pl.len()), is_prose=is_prose
     )
     text, searched = "", ""
-    for (_, can_wrap), lines in groupby(rows.select("source", "is_prose", "text").rows(), lambda row: row[:2]):
+    for (source, of_prose), lines in groupby(rows.select("source", "is_prose", "text").rows(), lambda row: row[:2]):
         own = "".join(f"{line}\n" for _, _, line in lines)
         text += own
-        searched += hide_wrapping(own, request.options.unwrap) if can_wrap else own
+        searched += hide_wrapping(own, request.options.unwrap) if of_prose and source not in lists else own
     matches = finder.find(fold_script(searched, request.options.script))
     starts, stops = matches.start[matches.name == name], matches.stop[matches.name == name]
     ends = (rows["text"].str.len_chars() + 1).cum_sum().to_numpy()

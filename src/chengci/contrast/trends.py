@@ -53,7 +53,8 @@ def announce(periods: Periods, size: Array) -> None:
     tested = periods.slices.filter(_tested(periods, size))
     if periods.slices["start"].n_unique() == 1:
         raise ChengciError(
-            f"all posts fall in one period, so there is no baseline: choose a shorter {spelled('every')}"
+            f"all posts fall in one period, so there is no baseline: choose a shorter {spelled('every')}, "
+            "or another {spelled('time_column')} if they all have one date"
         )
     if tested.is_empty():
         raise ChengciError("no period that is reported has an earlier one to be compared with")

@@ -62,7 +62,9 @@ def deliver_table(table: pl.DataFrame, output: Path | None, shows_all: bool = Fa
 
 
 def deliver_contrast(table: pl.DataFrame, options: ResultOptions, fdr: float, shows_all: bool) -> None:
-    if table.is_empty():
+    if table.is_empty() and fdr == 1:
+        log.warning("no word stands out at all: there is too little text")
+    elif table.is_empty():
         advice = f"{spelled('fdr', 1)} ranks them all the same"
         log.warning("no word stands out more than chance allows at %s; %s", spelled("fdr", fdr), advice)
     else:

@@ -41,6 +41,7 @@ def read_sliced(job: Job, options: ContrastOptions, time: Time, clean: bool = Tr
     groupings = [Grouping.parse(spec) for spec in options.by]
     join = _join(job, options, groupings)
     by = [join.on if join and each.column in join.columns else each.column for each in groupings]
+    by += [CHAPTER] * by_chapter
     is_named = time != "no" and options.time_column
     request = job.request("no" if by_chapter else "yes" if is_limited or is_named else time, by)
     request = replace(request, author=True, source=True, key=join.on if join else None)
@@ -98,7 +99,9 @@ def _groups(posts: Posts, groupings: list[Grouping], join: Join | None) -> Group
 
 def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, time: Time) -> Periods | None:
     if options.every == CHAPTER:
-        chapters = _chapters(posts, each_source_apart=groups is not None and "file" in options.by)
+        column = posts.labels[group_column(len(options.by))]
+        is_apart = groups is not None and "file" in options.by
+        chapters = Chapters.of_column(column) if column.count() else _chapters(posts, is_apart)
         if outside := chapters.number_of_post.null_count():
             log.info("left out %s before the first chapter, or in a file with none", counted(outside, "line"))
         return Periods.of_chapters(chapters, groups, options)

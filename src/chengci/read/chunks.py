@@ -36,6 +36,8 @@ class Chunk:
     date: str | None = None
     #: Whether day or month comes first, as far as the table has shown.
     date_order: Literal["dmy", "mdy"] | None = None
+    #: False for a list of texts, whose line ends are never hard wraps.
+    is_one_document: bool = True
 
     @property
     def is_table(self) -> bool:
@@ -48,7 +50,8 @@ def read_chunks(sources: Iterable[Source], request: Request, notes: Notes) -> It
         if isinstance(source, Text):
             # Documents of equal length look like wrapped lines, but must never be joined.
             as_given = request if source.is_one_document else request.verbatim
-            yield from _prose(source.name, Prose([source.text]), as_given, notes, source.line)
+            for chunk in _prose(source.name, Prose([source.text]), as_given, notes, source.line):
+                yield replace(chunk, is_one_document=source.is_one_document)
         elif isinstance(source, Frame):
             yield from _chunks(source.name, Frames(source.frame.iter_slices(ROWS_AT_ONCE)), request, notes)
         elif source.span:  # Its whole file was found to be unwrapped prose.
