@@ -106,3 +106,10 @@ def test_a_tables_own_chapters(chapters, named):
     series = chengci.trends(frame, every="chapter", word=["阿芷", "a.txt"])
     assert series.select("period", "title").rows() == named * 2
     assert series["count"].to_list() == [2, 0, 1, 0]
+
+
+@pytest.mark.parametrize(("script", "name"), [("simplified", "雾隐港"), ("traditional", "霧隱港")])
+def test_both_scripts_are_counted_together(script, name):
+    frame = pl.DataFrame({"chapter": [1, 1, 2], "text": ["雾隐港\0的灯", "霧隱港的燈", "看著\0霧港"]})
+    series = chengci.trends(frame, every="chapter", word="雾港", aliases={name: ["雾港"]}, script=script)
+    assert series.select("word", "count").rows() == [(name, 2), (name, 1)]

@@ -9,6 +9,7 @@ import polars as pl
 #: Traditional text goes by way of simplified, so that variants such as 裏 and 裡 fall together too.
 _STEPS = {"simplified": ["t2s"], "traditional": ["t2s", "s2tw"]}
 _CONTEXT = 20
+_BETWEEN = "\x1f"
 _UNENCODABLE = re.compile("([\ud800-\udfff]+)")
 
 
@@ -20,6 +21,7 @@ def fold_script(text: str, script: str | None) -> str:
     """
     if script is None:
         return text
+    text = text.replace("\0", "\t")  # Some of OpenCC's converters stop at a NUL.
     pieces = _UNENCODABLE.split(text)
     for step in _STEPS[script]:
         pieces[::2] = map(_converter(step).convert, pieces[::2])
@@ -34,8 +36,8 @@ def fold_script(text: str, script: str | None) -> str:
 def fold_scripts(lines: pl.Series, script: str | None) -> pl.Series:
     if script is None:
         return lines
-    text = "\0".join(lines.str.replace_all("\0", "\t", literal=True).to_list())
-    return pl.Series(lines.name, fold_script(text, script).split("\0")[: len(lines)], pl.String)
+    text = _BETWEEN.join(lines.str.replace_all(_BETWEEN, "\t", literal=True).to_list())
+    return pl.Series(lines.name, fold_script(text, script).split(_BETWEEN)[: len(lines)], pl.String)
 
 
 def _particle(text: str, folded: str, at: int) -> str:
