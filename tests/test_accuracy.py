@@ -5,6 +5,7 @@ import lzma
 import pytest
 
 import chengci
+from chengci.encode.characters import NUMERALS
 
 
 @pytest.mark.parametrize(
@@ -72,4 +73,7 @@ def test_the_export_improves_real_jieba(gold, tmp_path, name, gain):
 def test_the_judge_does_not_see_which_characters_a_word_has(data):
     text = lzma.decompress((data / "gold/novel_fanren.txt.xz").read_bytes()).decode().replace(" ", "")
     cipher = {point: 0x4E00 + (point * 7) % 20_000 for point in range(0x4E00, 0x4E00 + 20_000)}
+    # Orthography knows numerals and dates, so the test leaves them out.
+    special = {*map(ord, NUMERALS + "年月日")}
+    text = text.translate({point: "，" for point in cipher if special & {point, cipher[point]}})
     assert {word.translate(cipher) for word in chengci.discover(text)} == set(chengci.discover(text.translate(cipher)))

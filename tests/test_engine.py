@@ -70,6 +70,11 @@ def test_ids_that_occur_once_change_no_figure():
     assert chengci.discover(table).origin.units == 6 * 40_000 + 8
 
 
+def test_an_invisible_character_is_white_space_to_the_classic_method():
+    text = "天地 天地 天地 玄黄"
+    assert measured(text.replace(" ", "\u200b"), method="classic") == measured(text, method="classic")
+
+
 def test_the_articles_tongue_twister():
     grape = chengci.discover("吃葡萄不吐葡萄皮不吃葡萄倒吐葡萄皮", method="classic")["葡萄"]
     assert (grape["left_entropy"], grape["right_entropy"], grape["freedom"]) == (1, 1.5, 1)
@@ -137,10 +142,9 @@ def test_the_lattice_equals_enumerating_every_path(seed):
     everything = list(paths(text))
     ids = alphabet.encode_lines([text])
     longest, lengths = trie.longest_matches(edges, ids, alphabet.first_unit)
-    uses, pairs = np.zeros((len(prefix), 1), np.uint32), np.zeros(pair.shape, np.uint32)
-    lattice.tally_paths(
-        ids, longest, lengths, prefix, weight, pair, alphabet.first_unit, lattice.NO_TRAITS, uses, pairs
-    )
+    uses, pairs = np.zeros((len(prefix), lattice.NARROW), np.uint32), np.zeros(pair.shape, np.uint32)
+    weights = lattice.Weights(prefix, weight, pair, alphabet.first_unit)
+    lattice.tally_paths(ids, longest, lengths, weights, lattice.NO_TRAITS, uses, pairs)
     total = sum(product for _, product in everything)
     for word in [*words, *"天地人"]:
         expected = sum(path.count(word) * product for path, product in everything) / total

@@ -40,6 +40,12 @@ def test_traditional_forms_of_known_words_are_not_new(story):
     assert {"聲音", "燈塔", "霧隱港"} & set(traditional.filter(new=True)) == {"霧隱港"}
 
 
+@pytest.mark.parametrize("phrase", ["范围内", "比较好", "适用于", "这篇文章", "如果你"])
+def test_a_glued_phrase_is_not_a_new_word(story, phrase):
+    new = chengci.discover(planted(story, phrase), new=True).words
+    assert phrase not in new[: new.index("飞鱼号")]
+
+
 def test_fragments_and_glued_phrases(story):
     rng = random.Random(0)
     text = planted(
@@ -121,11 +127,11 @@ def test_explain(story):
 @pytest.mark.parametrize(
     ("word", "options", "cause"),
     [
-        ("泪流满面", {}, "its count is 1, under --min-count 2"),
-        ("赤帆商会", {"max_length": 3}, "over --max-length 3"),
-        ("自己", {"new": True}, "--new leaves it out"),
-        ("阿芷", {"exclude": ["阿芷"]}, "--exclude leaves it out"),
-        ("潮钟", {"include": ["潮钟"]}, "--include names it"),
+        ("泪流满面", {}, "its count is 1, under min_count=2"),
+        ("赤帆商会", {"max_length": 3}, "over max_length=3"),
+        ("自己", {"new": True}, "`new` leaves it out"),
+        ("阿芷", {"exclude": ["阿芷"]}, "`exclude` leaves it out"),
+        ("潮钟", {"include": ["潮钟"]}, "`include` names it"),
         ("孙悟空", {}, "does not occur"),
         ("钟", {}, "two or more units"),
     ],

@@ -1,28 +1,60 @@
 """What the networks should say of each candidate of a training text, and how they should cut the text."""
 
+import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from chengci.encode.characters import HAN, JOINER, LETTER, SPACE
+from chengci.encode.characters import DIGIT, HAN, JOINER, LETTER, SPACE
+from chengci.encode.corpus import Corpus
+from chengci.encode.units import encode
 from chengci.measure import trie
-from chengci.measure.candidates import LEFT, Candidates, weakest_splits
+from chengci.measure.candidates import BESIDE_UNIT, COMMONEST, LEFT, Candidates, weakest_splits
 from chengci.run.kernel import Array
 from training import teacher
-from training.teacher import Token
+from training.votes import BOTH, JIEBA, PLANTED, SPACY, SURE, Piece, agreed
 
-#: A string is a word if the teacher cuts out this share of its occurrences.
-_WORD_SHARE = 0.15
+#: A teacher's vote for a string is whole when it cuts out this share of its occurrences. spaCy errs more at random.
+_JIEBA_SHARE, _SPACY_SHARE = 0.15, 0.35
+#: The chance that a string is a word when only jieba, or only spaCy, votes for it. spaCy's long words are often glued.
+_JIEBA_ALONE, _SPACY_ALONE_PAIR, _SPACY_ALONE_LONG = 0.4, 0.17, 0.05
+#: What a guess of jieba's, for a string outside its dictionary, adds to spaCy's vote.
+_GUESS = 0.2
 #: A noun phrase that occurs this often, and takes this share of its rarer part, is a name or a term.
 _TERM_COUNT, _TERM_SHARE = 6, 0.15
+#: A string is free on a side when its entropy there is over this, and no neighbour has this share.
+_FREE_ENTROPY, _FREE_SHARE = 1.2, 0.55
+_FREQUENT, _SEVERAL = 20, 7
+
+
+class Costs(NamedTuple):
+    """What missing a longer word costs, where missing a pair costs 1. Users miss a frequent name most."""
+
+    #: The rules take many rarer phrases for terms. An invented name is certain at any count.
+    trusted_count: int
+    frequent_name: float
+    name: float
+    rare_name: float
+    idiom: float
+    other: float
+
+
+#: By the most characters that the text has. A short text is read for its names. In a large one the doubtful pairs are
+#: many, and would crowd out the long words.
+_COSTS = {
+    30_000: Costs(6, 10, 10, 1.5, 3, 1.5),
+    400_000: Costs(20, 9, 3.5, 0.5, 3, 1.5),
+    math.inf: Costs(11, 28, 13, 0.4, 8, 4),
+}
 
 
 @dataclass(frozen=True)
 class Labels:
-    #: By candidate: whether it is a word, and how much a mistake on it costs (0 if the teacher is unsure).
+    #: By candidate: the chance that it is a word, and what missing it then costs (0 if nothing is known of it).
     is_word: Array
     cost: Array
-    #: The text, with the words that the teacher is unsure of blanked out.
+    #: The text, with the stretches that the teachers disagree on blanked out.
     ids: Array
     #: By word of the text: its start, and its node (0 for an unseen pair or a blank).
     starts: Array
@@ -30,48 +62,75 @@ class Labels:
     is_unseen_pair: Array
 
 
-def label(candidates: Candidates, ids: Array, tokens: list[Token]) -> Labels:
-    starts, is_sure = _align(candidates, ids, tokens)
+def label(candidates: Candidates, corpus: Corpus, pieces: list[Piece]) -> Labels:
+    ids, votes = _align(corpus, pieces)
     edges = trie.build_edges(candidates.prefix, candidates.last_unit)
     longest, _ = trie.longest_matches(edges, ids, candidates.alphabet.first_unit)
-    count = np.maximum(candidates.count, 1)
 
-    def share(nodes: Array) -> Array:
-        return np.bincount(nodes, minlength=len(candidates)) / count
+    def share(voter: int, of_words_with: int = 0) -> Array:
+        starts = np.flatnonzero(votes & voter)
+        nodes = _nodes(candidates, longest, starts)[votes[starts] & of_words_with == of_words_with]
+        return np.bincount(nodes, minlength=len(candidates)) / np.maximum(candidates.count, 1)
 
-    is_term, is_doubtful = _terms(candidates, share(_nodes(candidates, longest, starts)[is_sure]))
-    starts, is_sure = _join_terms(candidates, longest, starts, is_sure, is_term)
-    nodes = _nodes(candidates, longest, starts)
-    sure, unsure = share(nodes[is_sure]), share(nodes[~is_sure])
-    is_word = np.clip(sure / _WORD_SHARE, 0, 1)
+    def has(kind: int) -> Array:
+        return candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == kind)
 
-    # Junk costs users more than a missing rare word, and a missing long name costs them most.
-    length = candidates.length
-    long_cost = np.select([count >= 15, count >= _TERM_COUNT], [5, 4], 2)
-    is_idiom = (length == 4) & ~is_term
-    cost = np.select([is_word == 0, is_idiom, length > 2, count >= 100], [3, 3 * long_cost, long_cost, 6], 1)
-    has_latin = candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == LETTER)
-    cost[((unsure > 0.2) & (sure < unsure)) | (is_doubtful & (is_word < 0.5)) | has_latin | (length < 2)] = 0
+    count, length, sure = candidates.count, candidates.length, share(JIEBA, SURE)
+    jieba, guessed = (np.minimum(each / _JIEBA_SHARE, 1) for each in (sure, share(JIEBA)))
+    # spaCy joins 2023年 and 3月, which no user wants listed.
+    spacy = np.minimum(share(SPACY) / _SPACY_SHARE, 1) * ~has(DIGIT)
+    without_jieba = spacy * (np.where(length > 2, _SPACY_ALONE_LONG, _SPACY_ALONE_PAIR) + _GUESS * guessed)
+    is_word = jieba * (_JIEBA_ALONE + (1 - _JIEBA_ALONE) * spacy) + (1 - jieba) * without_jieba
 
-    lengths = np.diff(starts, append=len(ids))
+    costs = next(costs for size, costs in _COSTS.items() if candidates.total <= size)
+    is_term, is_doubtful = _terms(candidates, sure)
+    is_planted = share(JIEBA, PLANTED) > _JIEBA_SHARE
+    is_name = (is_term & (count >= costs.trusted_count)) | is_planted
+    is_word[is_name] = 1
+    cost = np.select(
+        [length == 2, is_name & (count >= _FREQUENT), is_name & (count >= _SEVERAL), is_name | is_term, length == 4],
+        [1, costs.frequent_name, costs.name, costs.rare_name, costs.idiom],
+        costs.other,
+    )
+    is_doubtful &= count >= min(costs.trusted_count, _FREQUENT / 2)
+    # Neither teacher knows whether K线图 is one word, though Redis集群 is two.
+    is_letter = (candidates.alphabet.kinds == LETTER) & (np.char.str_len(candidates.alphabet.spellings) <= 2)
+    is_doubtful |= candidates.contains(np.arange(len(candidates)), is_letter)
+    cost[(is_doubtful & (is_word < 0.5)) | (length < 2)] = 0
+    return Labels(is_word, cost, *_path(candidates, ids, votes, longest, is_word, is_term))
+
+
+def _align(corpus: Corpus, pieces: list[Piece]) -> tuple[Array, Array]:
+    """The corpus's ids, with the spans that it skips made blank, and the votes at each."""
+    pieces = [*pieces, agreed("\n")]  # The reader ends every text with one.
+    starts = encode("".join(piece.text for piece in pieces), mixed=True).tokens.starts[:-1]
+    votes = np.frombuffer(b"".join(piece.votes for piece in pieces), np.uint8)[starts]
+    parts = [shard.load(with_copies=True) for shard in corpus.shards]
+    for shard, ids in zip(corpus.shards, parts, strict=True):
+        for start, stop in shard.skipped.tolist():
+            ids[start:stop] = SPACE
+    ids = np.concatenate(parts)
+    if len(ids) != len(votes):
+        raise ValueError("the pieces do not spell the encoded text")
+    is_mark = ids < corpus.alphabet.first_unit
+    votes[is_mark | np.roll(is_mark, 1)] |= BOTH
+    return ids, votes
+
+
+def _path(
+    candidates: Candidates, ids: Array, votes: Array, longest: Array, is_word: Array, is_term: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The last four fields of `Labels`."""
+    starts = np.flatnonzero(votes & BOTH == BOTH)
+    is_agreed = np.add.reduceat(votes & BOTH > 0, starts) == 1
+    starts, is_sure = _join_terms(candidates, longest, starts, is_agreed, is_term)
+    nodes, lengths = _nodes(candidates, longest, starts), np.diff(starts, append=len(ids))
+    is_sure |= is_word[nodes] * (nodes > 0) > 0.6
     is_han = candidates.alphabet.kinds == HAN
     is_pair = is_sure & (nodes == 0) & (lengths == 2) & is_han[ids[starts]] & is_han[ids[starts + lengths - 1]]
     nodes[~is_sure] = 0
     blanked = np.where(np.repeat((nodes == 0) & ~is_pair & (lengths > 1), lengths), SPACE, ids).astype(ids.dtype)
-    return Labels(is_word, cost, blanked, starts, nodes, is_pair)
-
-
-def _align(candidates: Candidates, ids: Array, tokens: list[Token]) -> tuple[Array, Array]:
-    """Each token's first unit. A token that starts or ends inside a Latin run is unsure."""
-    spelled = np.array([len(spelling) for spelling in candidates.alphabet.spellings])[ids]
-    unit_starts = np.concatenate([[0], np.cumsum(spelled)])
-    token_starts = np.cumsum([0, *(len(token.text) for token in tokens)])
-    if token_starts[-1] != unit_starts[-1]:
-        raise ValueError("the tokens do not spell the encoded text")
-    places = np.searchsorted(unit_starts, token_starts)
-    is_aligned, lengths = unit_starts[places] == token_starts, np.diff(places)
-    is_sure = (np.array([token.is_sure for token in tokens]) & is_aligned[:-1] & is_aligned[1:]) | (lengths == 1)
-    return places[:-1][lengths > 0], is_sure[lengths > 0]
+    return blanked, starts, nodes, is_pair
 
 
 def _nodes(candidates: Candidates, longest: Array, starts: Array) -> Array:
@@ -85,14 +144,15 @@ def _nodes(candidates: Candidates, longest: Array, starts: Array) -> Array:
 def _terms(candidates: Candidates, word_share: Array) -> tuple[Array, Array]:
     """Noun phrases that stick together in this text and are free on both sides, and those that nearly do."""
     count, length = candidates.count, candidates.length
-    is_free = (candidates.entropy.min(axis=1) > 1.2) & (candidates.shares[:, :, 2].max(axis=1) < 0.55)
+    commonest = candidates.shares[:, :, COMMONEST].max(axis=1)
+    is_free = (candidates.entropy.min(axis=1) > _FREE_ENTROPY) & (commonest < _FREE_SHARE)
     nodes = np.flatnonzero((length >= 2) & (count >= _TERM_COUNT) & is_free & (word_share < 0.3)).astype(np.int32)
     left, right = weakest_splits(nodes, candidates.prefix, candidates.suffix, length, count)
     stickiness = count[nodes] / np.minimum(count[left], count[right])
     is_term = np.zeros(len(candidates), bool)
     # jieba splits every foreign name at its dot, so it says nothing of them.
     is_doubtful = candidates.contains(np.arange(len(candidates)), candidates.alphabet.kinds == JOINER)
-    is_doubtful &= (candidates.shares[:, :, 2].max(axis=1) < 0.7) & (count < 3 * candidates.min_count + 100)
+    is_doubtful &= (commonest < 0.7) & (count < 3 * candidates.min_count + 100)
     for node, word, sticks in zip(nodes, candidates.spell(nodes), stickiness, strict=True):
         parts = teacher.noun_phrase(word) if len(word) <= 6 and teacher.IDEOGRAPHS.fullmatch(word) else None
         if not parts or len(parts) > 3:
@@ -114,9 +174,9 @@ def _speakers(candidates: Candidates, is_free: Array) -> Array:
     count, length = candidates.count, candidates.length
     speaks = np.isin(candidates.last_unit, candidates.find(["道", "曰"]))
     spoken = np.bincount(candidates.prefix[speaks], count[speaks], len(candidates))
-    opens = candidates.shares[:, LEFT, 0] < 0.7
+    opens = candidates.shares[:, LEFT, BESIDE_UNIT] < 0.7
     nodes = np.flatnonzero((length >= 2) & (length <= 4) & (spoken >= 4) & (spoken > 0.08 * count) & opens & is_free)
-    return nodes[np.array([teacher.could_be_name(word) for word in candidates.spell(nodes)], bool)]
+    return nodes.compress([teacher.could_be_name(word) for word in candidates.spell(nodes)])
 
 
 def _join_terms(

@@ -1,20 +1,21 @@
 """Invented names and terms, planted in the text. They are the only labels that are certainly right.
 
-jieba lacks most long names, so without these the networks would learn that long strings are phrases.
+The teachers miss most long names, so without these the networks would learn that long strings are phrases.
 """
 
 import random
+import string
 from collections import Counter, defaultdict
 from functools import cache
 
 from training import teacher
-from training.teacher import Token
+from training.votes import PLANTED, Piece, agreed
 
-#: One invented word for this many tokens.
+#: One invented word for this many pieces.
 _RARITY = 1500
 _MOST_WORDS = 400
 #: The shares of inventions that lengthen a word in some of its places, and that rename one in all of them.
-_LENGTHENED, _RENAMED = 0.12, 0.2
+_LENGTHENED, _RENAMED = 0.18, 0.2
 
 
 @cache
@@ -49,6 +50,11 @@ class Inventor:
     def term(self) -> str:
         return self.stock("n", "vn", "nz")[: self._rng.choice([2, 2, 3])]
 
+    def letters(self) -> str:
+        """As in K线图, 5G基站 and 维生素B12."""
+        letter, digits = self._rng.choice(string.ascii_uppercase + "αβγⅡⅢ"), str(self._rng.randrange(1, 20))
+        return self._rng.choice([letter, letter, letter + digits, digits + letter])
+
     def short_word(self) -> str:
         one, common = self.characters(1), self.common()
         return self._rng.choice([common + one, one + common, self.characters(2), self.surname() + self.characters(2)])
@@ -67,24 +73,25 @@ class Inventor:
             lambda: term() + term() + rng.choice(["", term(), term(), self.noun()]),
             lambda: self.stock("nrt")[:4] + "·" + self.stock("nrt")[:3],
             lambda: rng.choice([f"{rng.randrange(10, 999)}{term()}", f"{characters(1)}{rng.randrange(10, 999)}"]),
+            lambda: rng.choice(["{0}{1}", "{0}{1}", "{1}{0}"]).format(self.letters(), term()[: rng.randint(1, 3)]),
         ]
         return rng.choice(kinds)()[:8]
 
 
-def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
+def plant(pieces: list[Piece], rng: random.Random) -> list[Piece]:
     places = defaultdict(list)
-    for place, token in enumerate(tokens):
-        places[token.text].append(place)
+    for place, piece in enumerate(pieces):
+        places[piece.text].append(place)
     words = [word for word in places if len(word) > 1 and teacher.IDEOGRAPHS.fullmatch(word)]
     nouns = [word for word in words if len(word) == 2 and teacher.tag(word)[:1] == "n"]
     if not nouns:
-        return tokens
+        return pieces
     inventor = Inventor({word: len(found) for word, found in places.items()}, nouns, rng)
     noun_places = [place for noun in nouns for place in places[noun]]
     renamable = [places[word] for word in words if teacher.tag(word)[:1] in ("n", "")]
 
-    planted = [[token] for token in tokens]
-    for _ in range(min(_MOST_WORDS, int(len(tokens) / _RARITY + rng.uniform(0, 1.5)))):
+    planted: dict[int, list[Piece]] = {}
+    for _ in range(min(_MOST_WORDS, int(len(pieces) / _RARITY + rng.uniform(0, 1.5)))):
         word, inserts = inventor.word(), False
         if rng.random() < _LENGTHENED:  # As 孙悟空 is to 悟空.
             short = inventor.noun()
@@ -95,9 +102,13 @@ def plant(tokens: list[Token], rng: random.Random) -> list[Token]:
             if len(chosen) > 50 and rng.random() < 0.85:  # The commonest words are short.
                 word = inventor.short_word()
         else:  # In the place of nouns, anywhere at all, or at the start of lines.
-            [slots] = rng.choices([noun_places, range(len(tokens)), places["\n"] or noun_places], [7, 2, 1])
-            chosen = rng.choices(slots, k=round(3 * min(40, len(tokens) / 300 + 1.5) ** rng.random()))
+            [slots] = rng.choices([noun_places, range(len(pieces)), places["\n"] or noun_places], [7, 2, 1])
+            chosen = rng.choices(slots, k=round(3 * min(40, len(pieces) / 300 + 1.5) ** rng.random()))
             inserts = slots is not noun_places
         for place in chosen:
-            planted[place] = [*[tokens[place]] * inserts, Token(word, True)]
-    return [token for group in planted for token in group]
+            planted[place] = [*[pieces[place]] * inserts, agreed(word, PLANTED)]
+    result, start = [], 0
+    for place in sorted(planted):
+        result += [*pieces[start:place], *planted[place]]
+        start = place + 1
+    return result + pieces[start:]

@@ -21,7 +21,7 @@ class Alphabet:
         """`points` are distinct and in order. Of the `runs` that differ only in letter case, the first is shown."""
         kinds = characters.kinds()[points]
         is_unit = (kinds == HAN) | ((kinds > HAN) & mixed)
-        marks = points[~is_unit & (kinds > (INVISIBLE if mixed else SPACE))]
+        marks = points[~is_unit & (kinds > INVISIBLE)]
         singles = np.concatenate([[ord("\n"), ord(" "), ord(" ")], marks, points[is_unit]]).astype(np.uint32)
         shown: dict[str, str] = {}
         #: The other spellings of runs. Their ids follow the alphabet's own, and are only for `decode_lines`.

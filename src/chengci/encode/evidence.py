@@ -193,7 +193,8 @@ def without(ids: Array, renumbering: Array, spans: Array) -> Array:
         if span < len(spans):
             start = spans[span, 1]
             kept[end] = min(renumbering[ids[start - 1]], SPACE)
-            end += 1
+            # A whole line leaves nothing, so that what was between two lines cannot matter.
+            end += not (end and kept[end] == kept[end - 1] == LINE)
     return kept[:end]
 
 

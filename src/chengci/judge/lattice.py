@@ -5,6 +5,8 @@ form no node they may still be a word that was too rare to count, an *unseen pai
 first one's `opening` times the second one's `closing`.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from chengci.run.kernel import Array, Int, kernel, prefetch
@@ -13,28 +15,44 @@ from chengci.run.kernel import Array, Int, kernel, prefetch
 ONE = 2**8
 #: A 32-bit tally cannot overflow in this many positions.
 MOST_POSITIONS = 2**32 // ONE - 1
-#: A node's tallies: its uses, how often a word boundary falls at each of its ends, then its neighbours' traits.
-USES, LEFT_CUT, RIGHT_CUT, TRAITS = 0, 1, 2, 4
+#: A node's tallies in the first pass: its uses, how often a word's edge falls at each of its ends, its occurrences,
+#: then its neighbours' traits.
+USES, LEFT_CUT, RIGHT_CUT, SEEN, TRAITS = range(5)
 #: Traits for each side. A node's tallies then fill one cache line.
 TRAIT_COUNT, WIDTH = 6, 16
+#: In the second pass there are two: its uses, and those of them that repeat one in the same post.
+REPEATS, NARROW = 1, 2
 OPENING, CLOSING = range(2)
 NO_TRAITS = np.zeros((0, TRAIT_COUNT), np.uint32)
+#: A longer line, such as a whole book on one, counts as several posts.
+_LONGEST_POST = 1024
+_RECENT_WORDS = 2**11
 _AHEAD = 16
 _BLOCK = 1024
 
 
+class Weights(NamedTuple):
+    #: By node.
+    prefix: Array
+    weight: Array
+    #: By symbol.
+    pair: Array
+    first_unit: int
+
+
 @kernel
 def tally_paths(
-    ids: Array, nodes: Array, lengths: Array, prefix: Array, weight: Array, pair: Array,
-    first_unit: int, traits: Array, tallies: Array, pair_tallies: Array,
-) -> None:  # fmt: skip
+    ids: Array, nodes: Array, lengths: Array, weights: Weights, traits: Array, tallies: Array, pair_tallies: Array
+) -> None:
     """Forward-backward: add each node's expected uses over all paths, a path weighing its words' product.
 
     If `tallies` is WIDTH wide, each occurrence also adds the `traits` of its two neighbours.
     The sums are kept as ratios of one position's to the next, which need no logarithms and cannot underflow.
     """
+    prefix, weight, pair, first_unit = weights
     size = len(ids)
     ratio, cut = np.ones(size + 2), np.zeros(size + 2)
+    recent, post = np.full(_RECENT_WORDS, -1, np.int64), 0
     words = np.empty(256, np.uint32)
     width = tallies.shape[1]
     high = 0
@@ -61,11 +79,18 @@ def tally_paths(
             node, longest, reach = _at(nodes[_at(start)]), lengths[_at(start)], cut[_at(start)]
             for length in range(longest, 0, -1):
                 words[_at(length)], node = node, _at(prefix[node])
+            likeliest = np.uint32(0)
             for length in range(1, longest + 1):
                 reach *= ratio[_at(start + length - 1)]
                 chance = reach * weight[words[_at(length)]]
                 cut[_at(start + length)] += chance
                 tallies[words[_at(length)], USES] += _whole(chance)
+                likeliest = words[_at(length)] if chance > 0.5 else likeliest
+            if width == NARROW:
+                post = start if (ids[_at(start)] == 0) | (start - post >= _LONGEST_POST) else post
+                use, slot = post << 32 | np.int64(likeliest), _at(likeliest % _RECENT_WORDS)
+                tallies[likeliest, REPEATS] += np.uint32(ONE * (recent[slot] == use))
+                recent[slot] = use
             if longest == 1 and start + 1 < high:
                 first, second = ids[_at(start)], ids[_at(start + 1)]
                 chance = reach * ratio[_at(start + 1)] * pair[first, OPENING] * pair[second, CLOSING]
@@ -73,22 +98,22 @@ def tally_paths(
                 pair_tallies[first, OPENING] += _whole(chance)
                 pair_tallies[second, CLOSING] += _whole(chance)
         if width == WIDTH:
-            _tally_sides(ids, nodes, lengths, prefix, cut, low, high, traits, tallies)
+            _tally_sides(ids, nodes, lengths, prefix, cut, range(low, high), traits, tallies)
 
 
 @kernel
 def _tally_sides(
-    ids: Array, nodes: Array, lengths: Array, prefix: Array, cut: Array, low: int, high: int,
-    traits: Array, tallies: Array,
-) -> None:  # fmt: skip
+    ids: Array, nodes: Array, lengths: Array, prefix: Array, cut: Array, block: range, traits: Array, tallies: Array
+) -> None:
     # No tally overflows, so two can be added at once as one 64-bit number.
     sums, terms, half = tallies.view(np.uint64), traits.view(np.uint64), TRAIT_COUNT // 2
-    for start in range(low, high):
+    for start in block:
         node, before = _at(nodes[_at(start)]), _at(ids[_at(start - 1)] if start else 0)
         for stop in range(start + lengths[_at(start)], start, -1):
             after = _at(ids[_at(stop)] if stop < len(ids) else 0)
             tallies[node, LEFT_CUT] += _whole(cut[_at(start)])
             tallies[node, RIGHT_CUT] += _whole(cut[_at(stop)])
+            tallies[node, SEEN] += np.uint32(ONE)
             for column in range(half):
                 sums[node, TRAITS // 2 + column] += terms[before, column]
                 sums[node, TRAITS // 2 + half + column] += terms[after, column]

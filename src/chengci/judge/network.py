@@ -1,11 +1,14 @@
-"""The two small networks, fitted by `python -m training`."""
+"""The small networks, fitted by `python -m training`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
+from chengci.errors import ChengciError
 from chengci.run.kernel import Array, kernel
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
@@ -35,17 +38,28 @@ class Network:
         return values[:, :width].transpose(0, 2, 1).reshape(-1, width)[:rows]
 
 
+def shipped(inputs: Sequence[Sequence[str]]) -> list[Network]:
+    return load(WEIGHTS_FILE, tuple(map(tuple, inputs)))
+
+
 @cache
-def shipped() -> list[Network]:
-    with np.load(WEIGHTS_FILE) as arrays:
-        return [Network([arrays[name] for name in sorted(arrays) if name[0] == stage]) for stage in "01"]
+def load(path: Path, inputs: tuple[tuple[str, ...], ...]) -> list[Network]:
+    """`inputs` names each network's features, in order. Weights that were fitted on others are refused."""
+    with np.load(path) as arrays:
+        for stage, names in enumerate(inputs):
+            fitted = arrays[f"inputs{stage}"].tolist() if f"inputs{stage}" in arrays else []
+            for expected, found in zip_longest(names, fitted, fillvalue="nothing"):
+                if expected != found:
+                    raise ChengciError(f"{path} was fitted on {found} where the code gives {expected}: fit it again")
+        layers = sorted(name for name in arrays if name.startswith("layer"))
+        return [Network([arrays[n] for n in layers if n.startswith(f"layer{stage}.")]) for stage in range(len(inputs))]
 
 
-def save(networks: list[Network], path: Path) -> None:
-    arrays = {
-        f"{stage}{depth}": layer for stage, each in enumerate(networks) for depth, layer in enumerate(each.layers)
-    }
-    np.savez(path, allow_pickle=False, **arrays)
+def save(networks: Sequence[Network], inputs: Sequence[Sequence[str]], path: Path) -> None:
+    arrays = {f"inputs{stage}": np.array(names) for stage, names in enumerate(inputs)}
+    for stage, network in enumerate(networks):
+        arrays |= {f"layer{stage}.{depth}": layer for depth, layer in enumerate(network.layers)}
+    np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
 @kernel

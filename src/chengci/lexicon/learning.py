@@ -77,6 +77,7 @@ class ScoredCandidates:
         }
         if verdict:
             columns["uses"] = np.rint(verdict.uses[nodes]).astype(np.int64)
+            columns["posts"] = np.rint(verdict.posts[nodes]).astype(np.int64)
             columns["confidence"] = verdict.confidence[nodes].astype(float)
             columns["weight"] = verdict.weight[nodes]
         return pl.DataFrame(columns).with_columns(score=selection.score(verdict is not None))
@@ -255,6 +256,7 @@ def _with_included(
     rows = rows.with_columns(
         freedom=pl.min_horizontal("left_entropy", "right_entropy"),
         uses=pl.col("count"),
+        posts=pl.col("count"),
         confidence=1.0,
         weight=(pl.col("count") / found.candidates.total).cast(pl.Float32),
     ).with_columns(score=selection.score(found.verdict is not None))

@@ -2,12 +2,29 @@
 
 import polars as pl
 
+from chengci.lexicon.phrases import GLUED, WORD, phrase_kinds
+
 #: How fast the chance that a dictionary lacks a word falls as its edge character stands alone more often.
 _STEEPNESS = 5
-_COMPOUND_NEWNESS = 0.25
+#: The chance that the general dictionary lacks a word that has a function word at an edge.
+_GLUED_AND_MISSING = 0.02
+#: Factors on the score: how much news a string is, beside a wholly new word.
+_COMPOUND_NEWNESS, _PHRASE_NEWNESS = 0.25, 0.005
+#: Under this confidence a string is not worth parsing.
+_HOPELESS = 0.02
 
 
-def confidence_if_unknown(pool: pl.DataFrame, units: pl.DataFrame) -> pl.Expr:
+def revised(pool: pl.DataFrame, units: pl.DataFrame, score: pl.Expr, has_general: bool) -> pl.DataFrame:
+    """The pool, with the confidence and score of each string that is not `is_known` revised."""
+    kinds = pl.zeros(pool.height, pl.UInt8, eager=True)
+    if has_general:
+        rows = (~pool["is_known"] & (pool["confidence"] > _HOPELESS)).arg_true()
+        kinds.scatter(rows, phrase_kinds(pool["word"].gather(rows)))
+    pool = pool.with_columns(confidence=_confidence(pool, units, kinds == GLUED))
+    return pool.with_columns(score=score * pl.when(kinds > WORD).then(_PHRASE_NEWNESS).otherwise(_newness(pool)))
+
+
+def _confidence(pool: pl.DataFrame, units: pl.DataFrame, is_glued: pl.Series) -> pl.Expr:
     """Bayes' rule on the fact that the dictionary lacks a string.
 
     A dictionary lacks many names, but few words made of a known word and a character that usually stands
@@ -21,19 +38,22 @@ def confidence_if_unknown(pool: pl.DataFrame, units: pl.DataFrame) -> pl.Expr:
     alone_share = units["uses"] / (units["count"] + 10)
 
     def freeness(edge: pl.Expr, rest: pl.Expr) -> pl.Expr:
-        is_whole = (rest.str.len_chars() == 1) | rest.is_in(known_words)
+        is_whole = ((rest.str.len_chars() == 1) | rest.is_in(known_words)) & edge.str.contains(r"\p{Han}")
         return edge.replace_strict(units["word"], alone_share, default=0, return_dtype=pl.Float64) * is_whole
 
     free = pl.max_horizontal(
         freeness(word.str.head(1), word.str.slice(1)), freeness(word.str.tail(1), word.str.head(-1))
     )
     chance_missing = (1 - free).clip(0.05) ** (_STEEPNESS * coverage.fill_nan(0).item())
-    revised = confidence * chance_missing / (confidence * chance_missing + 1 - confidence)
-    return pl.when(is_known).then(confidence).otherwise(revised)
+    chance_missing = (
+        pl.when(is_glued).then(chance_missing.clip(upper_bound=_GLUED_AND_MISSING)).otherwise(chance_missing)
+    )
+    posterior = confidence * chance_missing / (confidence * chance_missing + 1 - confidence)
+    return pl.when(is_known).then(confidence).otherwise(posterior)
 
 
-def newness(pool: pl.DataFrame) -> pl.Expr:
-    """A factor on the score: a compound of a known word, as 掌门师兄 is, is less news than a wholly new one."""
+def _newness(pool: pl.DataFrame) -> pl.Expr:
+    """A compound of a known word, as 掌门师兄 is, is less news than a wholly new one."""
     known_words = pool.filter("is_known")["word"].implode()
     word = pl.col("word")
     has_known_head = pl.any_horizontal(word.str.tail(size).is_in(known_words) for size in (2, 3, 4))

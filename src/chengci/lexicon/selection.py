@@ -64,7 +64,9 @@ class Selection:
 def score(is_judged: bool) -> pl.Expr:
     """Classic: count × cohesion × freedom. Otherwise the bits that the word saves, times its confidence."""
     if is_judged:
-        return pl.col("uses") * pl.col("cohesion").clip(0.5) * pl.col("confidence")
+        # A post counts once. Lexicons saved as version 1 have only the uses.
+        uses = pl.coalesce(pl.selectors.by_name("posts", "uses", require_all=False))
+        return uses * pl.col("cohesion").clip(0.5) * pl.col("confidence")
     # Adding zero turns -0.0 into 0.0.
     return pl.col("count") * pl.col("cohesion") * pl.col("freedom") + 0.0
 
@@ -108,8 +110,7 @@ def select(pool: pl.DataFrame, units: pl.DataFrame, options: TermFilterOptions) 
         if REVISED["score"] in pool.columns:
             pool = pool.with_columns(pl.col(kept).alias(name) for name, kept in REVISED.items())
         elif not units.is_empty():
-            pool = pool.with_columns(confidence=novelty.confidence_if_unknown(pool, units))
-            pool = pool.with_columns(score=score(is_judged=True) * novelty.newness(pool))
+            pool = novelty.revised(pool, units, score(is_judged=True), has_general=options.new)
     if MARKS["include"] in pool.columns and not units.is_empty():  # The user has settled these.
         is_settled = mark(pool, "include")
         pool = pool.with_columns(confidence=pl.when(is_settled).then(1.0).otherwise("confidence"))

@@ -13,6 +13,8 @@ from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
 
 LEFT, RIGHT = 0, 1
+#: The last axis of `Candidates.shares`.
+BESIDE_UNIT, VARIETY, COMMONEST = range(3)
 _SPELLED_AT_ONCE = 2**16
 
 

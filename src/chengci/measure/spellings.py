@@ -9,6 +9,7 @@ from chengci.encode.alphabet import Alphabet
 from chengci.encode.characters import LINE
 from chengci.encode.corpus import Corpus, Shard
 from chengci.measure.occurrences import Finder
+from chengci.options import MAX_LENGTH
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
@@ -28,9 +29,18 @@ def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.
 
 def _count_spellings(shard: Shard, shared: Shared[tuple[Finder, Alphabet]]) -> pl.DataFrame:
     finder, alphabet = shared.get()
-    rows, starts, sizes = finder.places(shard.load())
-    lines = _lines(shard.load(as_written=True), starts, sizes.astype(np.int64))
+    ids = shard.load()
+    near = _near(np.flatnonzero(ids >= alphabet.first_run), len(ids))
+    rows, starts, sizes = finder.places(ids[near])
+    lines = _lines(shard.load(as_written=True)[near], starts, sizes.astype(np.int64))
     return pl.DataFrame({"row": rows, "word": alphabet.decode_lines(lines)}).group_by("row", "word").len("count")
+
+
+def _near(runs: Array, size: int) -> Array | slice:
+    """The positions that a word with one of these runs could reach. In most texts they are few."""
+    if len(runs) * 2 * MAX_LENGTH > size:
+        return slice(None)
+    return np.unique((runs[:, None] + np.arange(-MAX_LENGTH, MAX_LENGTH + 1)).clip(0, size - 1))
 
 
 def _lines(ids: Array, starts: Array, sizes: Array) -> Array:
