@@ -12,10 +12,10 @@ from chengci.page.document import Json, encode
 from chengci.run.kernel import Array
 
 #: The rest of the 10 MB is for the script, the style and the small parts.
-BYTES = 9_500_000
+BYTES = 9_700_000
 _DECIMALS = 4
-#: A cell of a sparse row is at least a digit and a comma.
-_LEAST_CELL_BYTES = 2
+#: A step is written as one character, counted from this one. The longest must stop short of the surrogates.
+_NO_STEP, MOST_PLACES = ord("?"), 50_000
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Room:
     def fit_counts(self, counts: Counts, words: pl.Series, place_of_slice: Array, share: float) -> list[list[object]]:
         """`[word, cells]` for as many of the words, in order, as fit. A slice whose place is -1 is left out.
 
-        A cell is the distance from the last place that had a count, and then minus its count, unless that is 1.
+        A cell is the step from the last place that had a count, and then its count in digits, unless that is 1.
         """
         ranks = words.to_frame("word").with_row_index("rank")
         ranked = counts.words.to_frame("word").join(ranks, on="word", how="left", maintain_order="left")
@@ -45,14 +45,20 @@ class Room:
 
         # The matrix may be far larger than memory, so its rows are measured before any is gathered.
         lengths = pl.concat(counts.map(lambda cells: placed(cells, len(words)).group_by("rank").len())).sort("rank")
-        too_many = lengths.filter(pl.col("len").cum_sum() * _LEAST_CELL_BYTES > share * self.left)["rank"]
+        too_many = lengths.filter(pl.col("len").cum_sum() > share * self.left)["rank"]
         most_rank = too_many[0] if len(too_many) else len(words)
-        cells = pl.concat(counts.map(lambda cells: placed(cells, most_rank))).sort("rank", "place")
-        step = pl.col("place").diff().fill_null(pl.col("place"))
-        count = pl.when(pl.col("count") > 1).then(-pl.col("count").cast(pl.Int32))
-        rows = cells.group_by("rank", maintain_order=True).agg(cells=pl.concat_list(step, count).explode().drop_nulls())
+        rows = pl.concat(counts.map(lambda cells: _written(placed(cells, most_rank)))).sort("rank")
         fitted = self.fit(pl.DataFrame({"word": words.gather(rows["rank"]), "cells": rows["cells"]}), share)
         return [list(row) for row in fitted.iter_rows()]
+
+
+def _written(cells: pl.DataFrame) -> pl.DataFrame:
+    """The cells of each rank, as one string."""
+    steps = pl.Series([chr(_NO_STEP + step) for step in range(cells["place"].to_numpy().max(initial=0) + 1)])
+    step = pl.col("place").diff().over("rank").fill_null(pl.col("place"))
+    count = pl.when(pl.col("count") > 1).then(pl.col("count").cast(pl.String)).otherwise(pl.lit(""))
+    written = cells.sort("rank", "place").select("rank", cells=pl.lit(steps).gather(step) + count)
+    return written.group_by("rank").agg(pl.col("cells").str.join())
 
 
 def row_sizes(table: pl.DataFrame) -> Iterator[int]:

@@ -9,8 +9,8 @@ from chengci.measure.engine import default_min_count
 from chengci.measure.occurrences import survey
 from chengci.options.periods import CHAPTER, PeriodOptions
 from chengci.page import origin, slices
-from chengci.page.document import Json
-from chengci.page.room import BYTES, Room, in_turn
+from chengci.page.document import Json, encode
+from chengci.page.room import BYTES, MOST_PLACES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_list, describe_passages, ranking_of
 from chengci.pipeline.contrast import MOST_MIN_COUNT, Analysis, analyse, terms_and_words
 from chengci.pipeline.job import Job
@@ -20,17 +20,18 @@ from chengci.run.memory import release_freed
 #: Rows for each period or group, unless `top` says otherwise.
 _EACH = 10
 _CONTEXTS, _NEIGHBOURS = 3, 6
-_MOST_PERIODS = 50_000
 #: A word with one short context takes about this much, so no more words than would fit are looked up.
 _LEAST_PASSAGE_BYTES = 70
 
 
 def page_content(job: Job, options: PeriodOptions) -> Json:
-    top, room = options.top or _EACH, Room(BYTES)
+    top = options.top or _EACH
     analysis = analyse(job, options, "if evident")
     lexicon = _lexicon(job, analysis)
+    summary = _summary(job, analysis, lexicon) | {"each": top}
+    room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
     page: Json = {
-        "summary": _summary(job, analysis, lexicon) | {"each": top},
+        "summary": summary,
         "words": describe_list(lexicon.plain, room, 0.2),
         "distribution": describe_distribution(lexicon.plain),
     }
@@ -64,10 +65,10 @@ def _can_be_drawn(periods: Periods) -> bool:
         if periods.every != CHAPTER:
             log.info("all posts fall in one period, so the page has no timeline; try a shorter %s", spelled("every"))
         return False
-    if (count := periods.starts().height) > _MOST_PERIODS:
+    if (count := periods.starts().height) > MOST_PLACES:
         advice = f"lengthen {spelled('every')}, or set {spelled('since')}"
         log.warning("the page has no timeline, since %s periods do not fit: %s", f"{count:,}", advice)
-    return count <= _MOST_PERIODS
+    return count <= MOST_PLACES
 
 
 def _timeline(analysis: Analysis, periods: Periods, words: pl.Series, top: int, room: Room) -> tuple[Json, pl.Series]:

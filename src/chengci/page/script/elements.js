@@ -70,14 +70,11 @@ function groupedBy(rows, column) {
   return groups;
 }
 
-/** Counts come as steps, each to the next place that has one. The count there is 1, unless it follows as a negative. */
+/** Counts come as text: a character for the step to the next place that has one, then its digits, unless it is 1. */
 function dense(cells, length) {
   const counts = new Array(length).fill(0);
   let place = 0;
-  for (const cell of cells) {
-    place += Math.max(cell, 0);
-    counts[place] = Math.max(-cell, 1);
-  }
+  for (const [, step, count] of cells.matchAll(/(\D)(\d*)/g)) counts[place += step.charCodeAt(0) - "?".charCodeAt(0)] = Number(count || 1);
   return counts;
 }
 

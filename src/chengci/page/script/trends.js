@@ -10,9 +10,9 @@ const events = rowsOf(data.timeline?.events).map(({ start, end, peak, ...event }
 const strongestFirst = (a, b) => b.score - a.score;
 
 /** A word's row of `trends` or `groups`, in words. */
-const evidence = (row) => [
+const evidence = (row, more) => [
   note(say("against", row.word, whole(row.count), (row.expected < 10 ? hundredths : whole)(row.expected), tenths(row.score)),
-    row.first && say("is_first")),
+    more, row.first && say("is_first")),
   quotation(row.example, [row.word]),
 ];
 
@@ -21,7 +21,11 @@ marks.set("period", (name, word) => {
   const at = placeOf.get(name);
   const [rows, posts] = [hotWords.get(at) ?? [], data.timeline.posts[at]];
   const row = rows.find((each) => each.word === word) ?? (!word && rows[0]);
-  const body = row ? evidence(row) : posts && curves.has(word) && note(say("count_in", word, whole(curveOf(word)[at])));
+  const shown = row ? row.word : word;
+  const count = posts && curves.has(shown) ? curveOf(shown)[at] : null;
+  const body = row
+    ? evidence(row, count > row.count && say("with_longer", whole(count)))
+    : count !== null && note(say("count_in", word, whole(count)));
   return { title: `${periodName(at)} · ${posts ? say("post_count", whole(posts)) : say("no_posts")}`, body, words: rows.map((each) => each.word) };
 });
 
