@@ -9,7 +9,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-#: They share one scope, and each may use at once what those before it declare.
+#: Formatted by `npx prettier --print-width 120`. They share one scope, and run in this order.
 _SCRIPTS = "elements state decisions charts lists panel calendar curves trends groups distribution review summary main"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -24,7 +24,7 @@ def render(content: Json, lang: str) -> bytes:
         return files("chengci.page").joinpath(name).read_text("utf-8")
 
     wording = json.loads(asset(f"wording/{lang}.json"))
-    script = "".join(asset(f"script/{name}.js") for name in _SCRIPTS.split())
+    script = "\n".join(asset(f"script/{name}.js") for name in _SCRIPTS.split())
     page = Template(asset("page.html")).substitute(
         {f"say_{key}": text for key, text in wording.items()},
         lang="zh-CN" if lang == "zh" else "en",

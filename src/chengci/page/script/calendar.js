@@ -1,10 +1,10 @@
-
 /** Every period from the first to the last, or every chapter. */
 const periods = data.timeline?.periods ?? [];
 const isBook = Boolean(data.timeline?.titles);
 const placeOf = new Map(periods.map((period, at) => [period, at]));
 const spaced = (period) => period.replace("T", " ");
-const periodName = (at) => (isBook ? say("chapter_name", periods[at], data.timeline.titles[at] ?? "").trim() : spaced(periods[at]));
+const periodName = (at) =>
+  isBook ? say("chapter_name", periods[at], data.timeline.titles[at] ?? "").trim() : spaced(periods[at]);
 
 function periodLength() {
   const [, number, unit] = data.timeline.every.match(/^(\d+)([a-z]+)$/);
@@ -19,7 +19,10 @@ function typedDate(text) {
   const hasYear = numbers[0].length === 4;
   if (!hasYear && numbers.length === 1 && !typed.includes("月")) return null;
   const separators = ["", "-", "-", "T", ":"].slice(hasYear ? 0 : 1);
-  return numbers.slice(0, separators.length).map((number, index) => separators[index] + number.padStart(2, "0")).join("");
+  return numbers
+    .slice(0, separators.length)
+    .map((number, index) => separators[index] + number.padStart(2, "0"))
+    .join("");
 }
 
 /** The number in 19, 第19章 or 第一百零五回. */
@@ -27,7 +30,14 @@ function typedChapter(text) {
   const numeral = fold(text).match(/^第?\s*(\d+|[零一二三四五六七八九十百千]+)\s*[回章]?$/)?.[1];
   if (!numeral || /\d/.test(numeral)) return numeral;
   const parts = [...numeral.matchAll(/([一二三四五六七八九])?([十百千])|([一二三四五六七八九])/g)];
-  return String(sum(parts.map(([, digit, unit, last]) => "零一二三四五六七八九".indexOf(digit ?? last ?? "一") * 10 ** ("十百千".indexOf(unit) + 1))));
+  return String(
+    sum(
+      parts.map(
+        ([, digit, unit, last]) =>
+          "零一二三四五六七八九".indexOf(digit ?? last ?? "一") * 10 ** ("十百千".indexOf(unit) + 1),
+      ),
+    ),
+  );
 }
 
 /** The periods that a typed date falls in or spans, or the chapter with a typed number or title. */
@@ -35,7 +45,9 @@ function periodsMatching(text) {
   const everyPeriod = range(0, periods.length);
   if (isBook) {
     const number = typedChapter(text);
-    return everyPeriod.filter((at) => (number ? periods[at] === number : fold(text) && fold(periodName(at)).includes(fold(text))));
+    return everyPeriod.filter((at) =>
+      number ? periods[at] === number : fold(text) && fold(periodName(at)).includes(fold(text)),
+    );
   }
   const date = typedDate(text);
   if (!date) return [];
@@ -52,16 +64,22 @@ function span() {
   return ends.sort((a, b) => a - b);
 }
 
-const zoomTo = (first, last) => go({ from: periods[Math.max(first, 0)], to: periods[Math.min(last, periods.length - 1)] });
+const zoomTo = (first, last) =>
+  go({ from: periods[Math.max(first, 0)], to: periods[Math.min(last, periods.length - 1)] });
 
 function zoomControls() {
-  const field = (key, placeholder) => html("label", { class: "limit" }, say(key),
-    control("input", key, { class: "date", placeholder: spaced(placeholder) }));
-  return html("div", { class: "line controls" }, field("from", periods[0]), field("to", periods.at(-1)),
-    region(html("span"), ["from", "to"], () => zoomOut() || html("span", { class: "note keys" }, say("zoom_help"))));
+  const field = (key, placeholder) =>
+    html("label.limit", say(key), control("input", key, { class: "date", placeholder: spaced(placeholder) }));
+  return html(
+    "div.line.controls",
+    field("from", periods[0]),
+    field("to", periods.at(-1)),
+    region(html("span"), ["from", "to"], () => zoomOut() || html("span.note.keys", say("zoom_help"))),
+  );
 }
 
-const zoomOut = () => (state.from || state.to) && button(say("zoom_out"), () => go({ from: "", to: "" }), { class: "button zoom-out" });
+const zoomOut = () =>
+  (state.from || state.to) && button(say("zoom_out"), () => go({ from: "", to: "" }), { class: "zoom-out" });
 
 /** Ticks where the year changes or, in a shorter span, the month, the day or the hour. */
 function periodTicks(first, last, width) {
@@ -71,9 +89,14 @@ function periodTicks(first, last, width) {
     return round.filter(([, name]) => placeOf.has(name)).map(([, name]) => [placeOf.get(name), name]);
   }
   const isStart = (at, length) =>
-    (at ? periods[at].slice(0, length) !== periods[at - 1].slice(0, length) : /^(-01)*(T00:00)?$/.test(periods[0].slice(length)));
-  const changes = [4, 7, 10, 16].map((length) => places.filter((at) => isStart(at, length))
-    .map((at) => [at, spaced(periods[at].slice(length === 16 ? 5 : 0, length))]));
+    at
+      ? periods[at].slice(0, length) !== periods[at - 1].slice(0, length)
+      : /^(-01)*(T00:00)?$/.test(periods[0].slice(length));
+  const changes = [4, 7, 10, 16].map((length) =>
+    places
+      .filter((at) => isStart(at, length))
+      .map((at) => [at, spaced(periods[at].slice(length === 16 ? 5 : 0, length))]),
+  );
   const found = changes.find((each) => each.length >= 3) ?? changes.at(-1);
   const step = Math.ceil(found.length / Math.max(2, (width - 60) / 80));
   return found.filter((_, index) => index % step === 0);
@@ -83,32 +106,46 @@ function periodTicks(first, last, width) {
 function timeFrame(width, height, heights, label) {
   const [first, last] = span();
   const ends = [first - 0.5, last + 0.5];
-  const chart = frame(width, height, { ends, ticks: periodTicks(first, last, width) },
-    { ends: heights, ticks: ticks(...heights, height / 50, compact, 1), label });
+  const chart = frame(
+    width,
+    height,
+    { ends, ticks: periodTicks(first, last, width) },
+    { ends: heights, ticks: ticks(...heights, height / 50, compact, 1), label },
+  );
   const { node, x, left, right, top, bottom } = chart;
   const periodAt = ({ clientX }) => {
     const box = node.getBoundingClientRect();
     return Math.min(Math.max(scale(left, right, ...ends)(((clientX - box.left) * width) / box.width), first), last);
   };
-  const band = svg("rect", { class: "band", y: top, height: bottom - top });
+  const band = svg("rect.band", { y: top, height: bottom - top });
   let pressed = null;
-  const dragged = (event) => pressed && Math.abs(event.clientX - pressed.clientX) > 8 && [pressed, event].map(periodAt).sort((a, b) => a - b);
-  const release = () => { pressed = null; band.setAttribute("width", 0); };
-  filled(node, {
-    class: "timed",
-    onpointerdown: (event) => { pressed = event; },
-    onpointermove: (event) => {
-      const [from, to] = dragged(event) || [];
-      if (from === undefined) return;
-      node.setPointerCapture(event.pointerId);
-      filled(band, { x: x(from), width: x(to) - x(from) }, []);
+  const dragged = (event) =>
+    pressed && Math.abs(event.clientX - pressed.clientX) > 8 && [pressed, event].map(periodAt).sort((a, b) => a - b);
+  const release = () => {
+    pressed = null;
+    band.setAttribute("width", 0);
+  };
+  filled(
+    node,
+    {
+      class: "timed",
+      onpointerdown: (event) => {
+        pressed = event;
+      },
+      onpointermove: (event) => {
+        const [from, to] = dragged(event) || [];
+        if (from === undefined) return;
+        node.setPointerCapture(event.pointerId);
+        filled(band, { x: x(from), width: x(to) - x(from) });
+      },
+      onpointerup: (event) => {
+        const zoomed = dragged(event);
+        release();
+        if (zoomed) zoomTo(...zoomed.map(Math.round));
+      },
+      onpointercancel: release,
     },
-    onpointerup: (event) => {
-      const zoomed = dragged(event);
-      release();
-      if (zoomed) zoomTo(...zoomed.map(Math.round));
-    },
-    onpointercancel: release,
-  }, [band]);
+    band,
+  );
   return { ...chart, first, last, periodAt };
 }

@@ -1,4 +1,3 @@
-
 /**
  * Whether each word is accepted, rejected or open. The browser stores one item for each word, so two tabs never
  * write over each other's work. A word that this report was made to `--include` starts as accepted.
@@ -14,7 +13,10 @@ class Decisions {
 
   /** Take in what other tabs have decided. */
   refresh() {
-    if (this.isStored) this.#storing(() => { this.#own = this.#byCorpus().get(data.summary.key) ?? new Map(); });
+    if (this.isStored)
+      this.#storing(() => {
+        this.#own = this.#byCorpus().get(data.summary.key) ?? new Map();
+      });
     this.version += 1;
   }
 
@@ -48,20 +50,28 @@ class Decisions {
 
   /** The reviews of other corpora in this browser: the same text may have come in other files. */
   others() {
-    const reviews = this.#storing(() => [...this.#byCorpus()].filter(([key]) => key !== data.summary.key).map(([key, words]) => ({
-      sources: localStorage.getItem(`chengci:${key}`),
-      changes: [...words].map(([word, { decision }]) => [word, decision])
-        .filter(([word, decision]) => decision !== "open" && this.of(word) === "open"),
-    })));
+    const reviews = this.#storing(() =>
+      [...this.#byCorpus()]
+        .filter(([key]) => key !== data.summary.key)
+        .map(([key, words]) => ({
+          sources: localStorage.getItem(`chengci:${key}`),
+          changes: [...words]
+            .map(([word, { decision }]) => [word, decision])
+            .filter(([word, decision]) => decision !== "open" && this.of(word) === "open"),
+        })),
+    );
     return (reviews ?? []).filter(({ changes }) => changes.length);
   }
 
   #write(changes) {
     const time = Date.now();
-    changes.forEach(([word, decision], index) => this.#own.set(word, { decision, time: time + index / changes.length }));
+    changes.forEach(([word, decision], index) =>
+      this.#own.set(word, { decision, time: time + index / changes.length }),
+    );
     this.#storing(() => {
       localStorage.setItem(`chengci:${data.summary.key}`, data.summary.sources);
-      for (const [word] of changes) localStorage.setItem(`chengci:${data.summary.key}:${word}`, JSON.stringify(this.#own.get(word)));
+      for (const [word] of changes)
+        localStorage.setItem(`chengci:${data.summary.key}:${word}`, JSON.stringify(this.#own.get(word)));
     });
     this.version += 1;
   }
@@ -93,7 +103,9 @@ function toast(text, canUndo) {
   byId("toast").replaceChildren(...present([text, canUndo && button(say("undo"), undo)]));
   byId("toast").hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => { byId("toast").hidden = true; }, 5000);
+  toastTimer = setTimeout(() => {
+    byId("toast").hidden = true;
+  }, 5000);
 }
 
 function decide(changes) {
@@ -105,20 +117,40 @@ function decide(changes) {
 
 function undo() {
   const words = decisions.undo();
-  toast(words.length ? `${say("undone")} · ${words.length > 1 ? say("word_count", whole(words.length)) : words[0]}` : say("nothing_to_undo"));
+  toast(
+    words.length
+      ? `${say("undone")} · ${words.length > 1 ? say("word_count", whole(words.length)) : words[0]}`
+      : say("nothing_to_undo"),
+  );
   if (words.length === 1 && lists.has(currentView())) go({ word: words[0] }, "keys");
   draw();
 }
 
 /** Pressing the button that is on takes the decision back. */
 function decisionButtons(word, withText) {
-  return [["accepted", "accept", "✓"], ["rejected", "reject", "✗"]].map(([decision, verb, sign]) => {
+  return [
+    ["accepted", "accept", "✓"],
+    ["rejected", "reject", "✗"],
+  ].map(([decision, verb, sign]) => {
     const isOn = decisions.of(word) === decision;
-    const onclick = (event) => { event.stopPropagation(); decide([[word, isOn ? "open" : decision]]); };
-    const attributes = { class: `${withText ? "button" : "sign"} ${verb}`, "aria-pressed": isOn, "aria-label": `${say(verb)} ${word}`, onclick };
+    const onclick = (event) => {
+      event.stopPropagation();
+      decide([[word, isOn ? "open" : decision]]);
+    };
+    const attributes = {
+      class: `${withText ? "button" : "sign"} ${verb}`,
+      "aria-pressed": isOn,
+      "aria-label": `${say(verb)} ${word}`,
+      onclick,
+    };
     return html("button", attributes, withText ? `${sign} ${say(verb)}` : sign);
   });
 }
 
-const chip = (word, mark, ...extras) => html("button",
-  { class: `chip ${decisions.of(word)}`, "data-word": word, onclick: () => pick(word, mark) }, word, extras);
+const chip = (word, mark, ...extras) =>
+  html(
+    "button",
+    { class: `chip ${decisions.of(word)}`, "data-word": word, onclick: () => pick(word, mark) },
+    word,
+    extras,
+  );

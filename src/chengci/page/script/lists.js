@@ -1,13 +1,20 @@
-
 const TYPES = ["person", "place", "organization", "work", "term"];
-const FORMATS = { count: whole, uses: whole, cohesion: hundredths, freedom: hundredths, confidence: hundredths, score: whole };
-const figure = (row, name) => (row[name] === null ? "" : (name === "score" && row.score < 100 ? tenths : FORMATS[name])(row[name]));
+const FORMATS = {
+  count: whole,
+  uses: whole,
+  cohesion: hundredths,
+  freedom: hundredths,
+  confidence: hundredths,
+  score: whole,
+};
+const figure = (row, name) =>
+  row[name] === null ? "" : (name === "score" && row.score < 100 ? tenths : FORMATS[name])(row[name]);
 const tag = (text, kind = "") => html("span", { class: `tag ${kind}` }, text);
 
 /** The words, or the names and terms: a table to filter, sort, review and download. */
 class List {
   static PAGE = 50;
-  static LIMITS = ["min_count", "max_count", "min_length", "max_length", "min_cohesion", "min_freedom", "min_confidence"];
+  static LIMITS = Object.keys(BLANK).filter((key) => /^(min|max)_/.test(key));
   static FILTERS = ["search", "show", "new", "type", "review", ...List.LIMITS];
   #sorted = { by: "", rows: null };
 
@@ -22,18 +29,24 @@ class List {
   /** The rows that pass the filters, in the chosen order. */
   matches(show = state.show) {
     const query = fold(state.search);
-    const limits = List.LIMITS.map((key) => [key.slice(4), key.startsWith("min") ? 1 : -1, parseFloat(fold(state[key]))])
-      .filter(([name, , limit]) => (name === "length" || this.figures.includes(name)) && !Number.isNaN(limit));
+    const limits = List.LIMITS.flatMap((key) => {
+      const [[end, name], limit] = [key.split("_"), parseFloat(fold(state[key]).replaceAll(",", ""))];
+      if (Number.isNaN(limit) || !["length", ...this.figures].includes(name)) return [];
+      return (row) => row[name] !== null && (end === "min" ? row[name] >= limit : row[name] <= limit);
+    });
     const wantsMissed = show === "missed" && this.rows.length > this.listed.length;
-    return this.#inOrder().filter((row) => Boolean(row.listed) !== wantsMissed
-      && row.folded.includes(query)
-      && (row.new || !state.new)
-      && (row.type === state.type || !state.type || !this.hasTypes)
-      && (decisions.of(row.word) === state.review || !state.review)
-      && limits.every(([name, sign, limit]) => row[name] !== null && sign * (row[name] - limit) >= 0));
+    return this.#inOrder().filter(
+      (row) =>
+        Boolean(row.listed) !== wantsMissed &&
+        row.folded.includes(query) &&
+        (row.new || !state.new) &&
+        (row.type === state.type || !state.type || !this.hasTypes) &&
+        (decisions.of(row.word) === state.review || !state.review) &&
+        limits.every((passes) => passes(row)),
+    );
   }
 
-  /** The highlight is on the chosen word or, if that no longer matches, on the next. The page shown is the one that holds it. */
+  /** The highlight is on the chosen word or, if that no longer matches, the next. The page shown always holds it. */
   position() {
     const [matches, order] = [this.matches(), this.#inOrder()];
     const chosen = order.indexOf(this.byWord.get(state.word));
@@ -58,34 +71,57 @@ class List {
       const { matches, at } = this.position();
       return { word: matches[at]?.word ?? "", mark: "" };
     };
-    addView(this.name, suggest, html("h2", {}, say(this.name)), note(say(`${this.name}_help`), this.#partHeld()),
-      html("div", { class: "card filters" }, this.#controls()),
-      region(html("div", { class: "card list" }), [...List.FILTERS, "sort", "word", "decisions"], () => this.#table()),
-      glossary([...this.figures, "new", "length"]));
+    addView(
+      this.name,
+      suggest,
+      html("h2", say(this.name)),
+      note(say(`${this.name}_help`), this.#partHeld()),
+      html("div.card.filters", this.#controls()),
+      region(html("div.card.list"), [...List.FILTERS, "sort", "word", "decisions"], () => this.#table()),
+      glossary([...this.figures, "new", "length"]),
+    );
   }
 
   #partHeld() {
     const heldNew = this.listed.filter((row) => row.new).length;
-    return this.listed.length < this.total && html("span", { class: "part" },
-      say("part_held", whole(this.listed.length), whole(this.total), this.hasTypes ? "terms" : "discover"),
-      heldNew < this.totalNew ? say("part_of_new", whole(heldNew), whole(this.totalNew)) : say("all_of_new"));
+    return (
+      this.listed.length < this.total &&
+      html(
+        "span.part",
+        say("part_held", whole(this.listed.length), whole(this.total), this.hasTypes ? "terms" : "discover"),
+        heldNew < this.totalNew ? say("part_of_new", whole(heldNew), whole(this.totalNew)) : say("all_of_new"),
+      )
+    );
   }
 
   #controls() {
     const resets = SEARCH_RESETS;
-    const field = (key, label) => control("input", key, { inputmode: "decimal", "aria-label": label, placeholder: say(key.slice(0, 3)) }, resets);
-    const limit = (name, hasMost) => html("span", { class: "limit", title: say(`${name}_help`) }, say(name),
-      field(`min_${name}`, `${say(name)} ≥`), hasMost && ["–", field(`max_${name}`, `${say(name)} ≤`)]);
+    const field = (key, label) =>
+      control("input", key, { inputmode: "decimal", "aria-label": label, placeholder: say(key.slice(0, 3)) }, resets);
+    const limit = (name, hasMost) =>
+      html(
+        "span.limit",
+        { title: say(`${name}_help`) },
+        say(name),
+        field(`min_${name}`, `${say(name)} ≥`),
+        hasMost && ["–", field(`max_${name}`, `${say(name)} ≤`)],
+      );
     const choices = (first, values) => [["", say(first)], ...values.map((value) => [value, say(value)])];
     return [
-      html("div", { class: "line" },
+      html(
+        "div.line",
         searchBox("search", say("search_words"), resets),
         this.hasTypes && menu("type", say("type"), choices("all_types", TYPES), resets),
         this.rows.length > this.listed.length && menu("show", say("listed"), choices("listed", ["missed"]), resets),
         menu("review", say("review"), choices("all_decisions", ["open", "accepted", "rejected"]), resets),
-        html("label", {}, control("input", "new", { type: "checkbox" }, resets), say("new_only"))),
-      html("div", { class: "line" }, this.figures.includes("count") && limit("count", true), limit("length", true),
-        ["cohesion", "freedom", "confidence"].filter((name) => this.figures.includes(name)).map((name) => limit(name))),
+        html("label", control("input", "new", { type: "checkbox" }, resets), say("new_only")),
+      ),
+      html(
+        "div.line",
+        this.figures.includes("count") && limit("count", true),
+        limit("length", true),
+        ["cohesion", "freedom", "confidence"].filter((name) => this.figures.includes(name)).map((name) => limit(name)),
+      ),
     ];
   }
 
@@ -94,28 +130,61 @@ class List {
     const start = isPrinting ? 0 : at - (at % List.PAGE);
     const shown = matches.slice(start, start + (isPrinting ? printedRows(100) : List.PAGE));
     const clear = () => go(Object.fromEntries(List.FILTERS.map((key) => [key, ""])));
-    const turn = (text, label, to) => button(text, () => { go({ word: matches[to].word, sheet: "" }); byId(this.name).scrollIntoView(); },
-      { "aria-label": say(label), class: `button ${label}`, disabled: matches[to] ? null : "" });
+    const turn = (text, label, to) =>
+      button(
+        text,
+        () => {
+          go({ word: matches[to].word, sheet: "" });
+          byId(this.name).scrollIntoView();
+        },
+        { "aria-label": say(label), class: label, disabled: matches[to] ? null : "" },
+      );
     return [
-      html("div", { class: "line bar" },
-        html("span", { class: "matches", role: "status" }, say("word_count", whole(matches.length))),
-        List.FILTERS.some((key) => state[key]) && button(say("clear"), clear, { class: "button clear" }),
-        button(say("csv"), () => download(`${this.name}.csv`, this.#csv(this.matches())), { class: "button csv" })),
-      html("table", {},
-        html("thead", {}, html("tr", {}, ["word", ...this.figures].map((name) => this.#heading(name)), html("th", {}, say("review")))),
-        html("tbody", {}, shown.map((row) => this.#row(row, row === matches[at])))),
+      html(
+        "div.line.bar",
+        html("span.matches", { role: "status" }, say("word_count", whole(matches.length))),
+        List.FILTERS.some((key) => state[key]) && button(say("clear"), clear, { class: "clear" }),
+        button(say("csv"), () => download(`${this.name}.csv`, this.#csv(this.matches())), { class: "csv" }),
+      ),
+      html(
+        "table",
+        html(
+          "thead",
+          html(
+            "tr",
+            ["word", ...this.figures].map((name) => this.#heading(name)),
+            html("th", say("review")),
+          ),
+        ),
+        html(
+          "tbody",
+          shown.map((row) => this.#row(row, row === matches[at])),
+        ),
+      ),
       !matches.length && this.#whyEmpty(),
-      isPrinting && shown.length < matches.length && note(say("printed_part", whole(shown.length), whole(matches.length))),
-      html("div", { class: "line bar pager" }, html("span", { class: "note keys" }, say("keys")), matches.length > List.PAGE && [
-        html("span", { class: "note" }, `${whole(start + 1)}–${whole(start + shown.length)}`),
-        turn("‹", "previous", start - List.PAGE), turn("›", "next", start + List.PAGE)]),
+      isPrinting &&
+        shown.length < matches.length &&
+        note(say("printed_part", whole(shown.length), whole(matches.length))),
+      html(
+        "div.line.bar.pager",
+        html("span.note.keys", say("keys")),
+        matches.length > List.PAGE && [
+          html("span.note", `${whole(start + 1)}–${whole(start + shown.length)}`),
+          turn("‹", "previous", start - List.PAGE),
+          turn("›", "next", start + List.PAGE),
+        ],
+      ),
     ];
   }
 
   #whyEmpty() {
     const missed = this.matches("missed").length;
-    return html("div", { class: "empty" }, html("p", {}, say(this.listed.length ? "no_match" : "nothing")), this.#partHeld(),
-      missed && button(say("try_missed", whole(missed)), () => go({ show: "missed" })));
+    return html(
+      "div.empty",
+      html("p", say(this.listed.length ? "no_match" : "nothing")),
+      this.#partHeld(),
+      missed && button(say("try_missed", whole(missed)), () => go({ show: "missed" })),
+    );
   }
 
   #heading(name) {
@@ -123,22 +192,31 @@ class List {
     const isDownwards = order ? order === "ascending" : name !== "word";
     const onclick = () => go({ sort: `${isDownwards ? "-" : ""}${name}`, word: "", sheet: "" });
     // Browsers leave buttons out of the heading that they repeat on each sheet.
-    return html("th", { class: name, "aria-sort": order },
-      isPrinting ? say(name) : html("button", { onclick, title: data.wording[`${name}_help`] ?? null }, say(name)));
+    return html(
+      "th",
+      { class: name, "aria-sort": order },
+      isPrinting ? say(name) : html("button", { onclick, title: data.wording[`${name}_help`] ?? null }, say(name)),
+    );
   }
 
   #row(row, isChosen) {
-    return html("tr", { class: `${decisions.of(row.word)} ${isChosen ? "chosen" : ""}`, onclick: () => pick(row.word) },
-      html("td", {}, html("span", { class: "text" }, row.word), tagsOf(row)),
+    return html(
+      "tr",
+      { class: `${decisions.of(row.word)} ${isChosen ? "chosen" : ""}`, onclick: () => pick(row.word) },
+      html("td", html("span.text", row.word), tagsOf(row)),
       this.figures.map((name) => html("td", { class: name }, figure(row, name))),
-      html("td", {}, decisionButtons(row.word)));
+      html("td", decisionButtons(row.word)),
+    );
   }
 
   /** With a byte order mark for Excel, and an apostrophe before any text that it would run as a formula. */
   #csv(rows) {
     const names = present(["word", this.hasTypes && "type", this.figures]);
-    const cell = (value) => (typeof value === "string" ? `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"` : value);
-    const lines = rows.map((row) => [...names.map((name) => row[name]), Boolean(row.new), decisions.of(row.word)].map(cell));
+    const cell = (value) =>
+      typeof value === "string" ? `"${value.replace(/^(?=\s*[=+\-@＝＋－＠])/, "'").replaceAll('"', '""')}"` : value;
+    const lines = rows.map((row) =>
+      [...names.map((name) => row[name]), Boolean(row.new), decisions.of(row.word)].map(cell),
+    );
     return `\ufeff${[[...names, "new", "review"], ...lines].map((line) => `${line.join(",")}\r\n`).join("")}`;
   }
 
@@ -154,8 +232,14 @@ class List {
   }
 }
 
-const tagsOf = (row) => [row.type && tag(say(row.type), row.type), row.new && tag(say("new"), "new"), !row.listed && tag(say("not_listed"))];
-const lists = new Map(["words", "terms"].filter((name) => data[name]).map((name) => [name, new List(name, data[name])]));
+const tagsOf = (row) => [
+  row.type && tag(say(row.type), row.type),
+  row.new && tag(say("new"), "new"),
+  !row.listed && tag(say("not_listed")),
+];
+const lists = new Map(
+  ["words", "terms"].filter((name) => data[name]).map((name) => [name, new List(name, data[name])]),
+);
 const listedOf = (name) => lists.get(name)?.listed ?? [];
 
 function pressKey(event) {

@@ -1,4 +1,3 @@
-
 addSummary();
 for (const list of lists.values()) list.addView();
 if (data.timeline?.events) addEvents();

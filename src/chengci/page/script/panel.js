@@ -1,4 +1,3 @@
-
 const passages = new Map(rowsOf(data.passages).map((row) => [row.word, row]));
 
 /** A word's row among the terms or the words, whichever the reader is looking at. */
@@ -11,7 +10,7 @@ function entryOf(word) {
 /** The word and the mark that the panel shows. */
 function selection() {
   const view = currentView();
-  const { word, mark } = lists.has(view) || !(state.word || state.mark) ? views.get(view).suggest() : state;
+  const { word, mark } = lists.has(view) || !(state.word || state.mark) ? views.get(view)() : state;
   const [, kind, value] = mark.match(/^(\w+):(.*)$/s) ?? [];
   const about = marks.get(kind)?.(value, word);
   return { mark, about, word: word || (about?.words[0] ?? "") };
@@ -19,26 +18,46 @@ function selection() {
 
 function neighbours(side, pairs) {
   const rows = range(0, pairs.length / 2).map((index) => pairs.slice(2 * index, 2 * index + 2));
-  return html("div", {}, html("h3", {}, say(side)), rows.map(([text, count]) =>
-    html("div", { class: "neighbour" },
-      html("span", { title: text, class: text ? null : "edge" }, text || say("boundary")),
-      html("i", { style: `width:${(100 * count) / rows[0][1]}%` }), html("small", {}, whole(count)))));
+  return html(
+    "div",
+    html("h3", say(side)),
+    rows.map(([text, count]) =>
+      html(
+        "div.neighbour",
+        html("span", { title: text, class: text ? null : "edge" }, text || say("boundary")),
+        html("i", { style: `width:${(100 * count) / rows[0][1]}%` }),
+        html("small", whole(count)),
+      ),
+    ),
+  );
 }
 
 function aboutWord(word, width) {
   const { list, row } = entryOf(word) ?? {};
   const { left, right, contexts } = passages.get(word) ?? {};
-  return html("div", { class: "about-word" },
-    html("div", { class: "line" }, html("h2", {}, html("span", { class: "text" }, word), row && tagsOf(row)), decisionButtons(word, true)),
+  return html(
+    "div.about-word",
+    html("div.line", html("h2", html("span.text", word), row && tagsOf(row)), decisionButtons(word, true)),
     row?.parts && row.parts !== word && note(say("parts", row.parts)),
-    html("h3", {}, say("contexts")),
+    html("h3", say("contexts")),
     contexts?.length
-      ? contexts.map(([before, after, spelling]) => html("p", { class: "context" }, before, html("mark", {}, spelling ?? word), after))
+      ? contexts.map(([before, after, spelling]) => html("p.context", before, html("mark", spelling ?? word), after))
       : note(say("no_contexts")),
     data.timeline && smallCurve(word, width),
-    left && html("div", { class: "pair" }, neighbours("left", left), neighbours("right", right)),
-    row && html("dl", { class: "figures" }, list.figures.map((name) => html("div", {},
-      html("dt", {}, say(name)), html("dd", { class: name }, figure(row, name)), html("dd", { class: "note" }, say(`${name}_help`))))));
+    left && html("div.pair", neighbours("left", left), neighbours("right", right)),
+    row &&
+      html(
+        "dl.figures",
+        list.figures.map((name) =>
+          html(
+            "div",
+            html("dt", say(name)),
+            html("dd", { class: name }, figure(row, name)),
+            html("dd.note", say(`${name}_help`)),
+          ),
+        ),
+      ),
+  );
 }
 
 function addPanel() {
@@ -50,10 +69,18 @@ function addPanel() {
     if (shown !== word + mark) byId("panel").scrollTop = 0;
     shown = word + mark;
     return [
-      about && html("div", { class: "about-mark" }, html("h3", {}, about.title), about.body,
-        html("div", { class: "chips" }, about.words.slice(0, MOST_CHIPS).map((each) =>
-          filled(chip(each, mark), { "aria-current": each === word }, [])), about.words.length > MOST_CHIPS && "…")),
-      word ? aboutWord(word, width) : !about && html("p", { class: "empty" }, say("nothing_chosen")),
+      about &&
+        html(
+          "div.about-mark",
+          html("h3", about.title),
+          about.body,
+          html(
+            "div.chips",
+            about.words.slice(0, MOST_CHIPS).map((each) => filled(chip(each, mark), { "aria-current": each === word })),
+            about.words.length > MOST_CHIPS && "…",
+          ),
+        ),
+      word ? aboutWord(word, width) : !about && html("p.empty", say("nothing_chosen")),
     ];
   });
 }

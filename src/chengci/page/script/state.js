@@ -1,14 +1,14 @@
-
 /** All that the reader has chosen. It is kept in the address, and everything on the page is drawn from it. */
-const BLANK = Object.fromEntries([
-  "view", "word", "mark", "sheet", // What is open
-  "search", "show", "new", "type", "review", "sort", // The tables
-  "min_count", "max_count", "min_length", "max_length", "min_cohesion", "min_freedom", "min_confidence",
-  "curves", "from", "to", "find", "order", "more", // The timeline and the lists
-  "across", "up", // The two groups
-].map((key) => [key, ""]));
+const KEYS = {
+  whatIsOpen: "view word mark sheet",
+  tables: "search show new type review sort",
+  limits: "min_count max_count min_length max_length min_cohesion min_freedom min_confidence",
+  timelineAndLists: "curves from to find order more",
+  twoGroups: "across up",
+};
+const BLANK = Object.fromEntries(Object.values(KEYS).flatMap((keys) => keys.split(" ").map((key) => [key, ""])));
 
-/** By name, in the order of the menu: `{ suggest }`, which gives the word and mark to show until the reader picks one. */
+/** By a view's name: a function that suggests the word and the mark to show until the reader picks one. */
 const views = new Map();
 /** By kind: a function from a mark's value and the chosen word to `{ title, body, words }`, or to nothing. */
 const marks = new Map();
@@ -53,7 +53,7 @@ function go(changes, gesture = "") {
 /** Show a word, or a chart's mark with its words. On a phone they open as a sheet. */
 const pick = (word, mark = "") => go({ word, mark, sheet: "open" });
 
-function open(view, changes = {}) {
+function openView(view, changes = {}) {
   go({ view, word: "", mark: "", sheet: "", sort: "", find: "", order: "", more: "", ...changes });
   scrollTo(0, 0);
 }
@@ -71,25 +71,39 @@ function control(tag, key, attributes, resets = {}, ...options) {
   const update = () => go({ ...resets, [key]: valueOf() }, element.type === "checkbox" || tag === "select" ? "" : key);
   // While an input method composes, the field holds pinyin that is not yet what the reader means.
   element.addEventListener("compositionstart", () => element.classList.add("composing"));
-  element.addEventListener("compositionend", () => { element.classList.remove("composing"); update(); });
+  element.addEventListener("compositionend", () => {
+    element.classList.remove("composing");
+    update();
+  });
   element.addEventListener("input", () => element.classList.contains("composing") || update());
   return element;
 }
 
 /** A new search starts from the top, and the panel lets go of what it may no longer find. */
 const SEARCH_RESETS = { word: "", mark: "", sheet: "", more: "" };
-const searchBox = (key, label, resets) => control("input", key, { type: "search", placeholder: label, "aria-label": label }, resets);
-const menu = (key, label, choices, resets) => control("select", key, { "aria-label": label }, resets,
-  choices.map(([value, text]) => html("option", { value }, text)));
+const searchBox = (key, label, resets) =>
+  control("input", key, { type: "search", placeholder: label, "aria-label": label }, resets);
+const menu = (key, label, choices, resets) =>
+  control(
+    "select",
+    key,
+    { "aria-label": label },
+    resets,
+    choices.map(([value, text]) => html("option", { value }, text)),
+  );
 
 function drawRegion(part) {
   const { element, keys, render } = part;
   const width = element.clientWidth;
-  const inputs = JSON.stringify([width, isPrinting, keys.map((key) => (key === "decisions" ? decisions.version : state[key]))]);
+  const inputs = JSON.stringify([
+    width,
+    isPrinting,
+    keys.map((key) => (key === "decisions" ? decisions.version : state[key])),
+  ]);
   if (element.closest("[hidden]") || inputs === part.drawnFor) return;
   const stops = () => [...element.querySelectorAll("button, [tabindex]")];
   const focused = stops().indexOf(document.activeElement);
-  element.replaceChildren(filled(new DocumentFragment(), {}, render(width)));
+  element.replaceChildren(filled(new DocumentFragment(), render(width)));
   stops()[focused]?.focus({ preventScroll: true });
   part.drawnFor = inputs;
 }
@@ -108,14 +122,17 @@ function draw() {
     else if (element.value !== value) element.value = value;
     if (element.selectedIndex < 0) element.selectedIndex = Number(element.dataset.first ?? 0);
   }
-  byId("tip").hidden = true;
+  hideTip();
   regions.forEach(drawRegion);
 }
 
 function addView(name, suggest, ...children) {
-  views.set(name, { suggest });
+  views.set(name, suggest);
   byId("views").append(html("section", { id: name, hidden: "" }, children));
-  const onclick = (event) => { event.preventDefault(); open(name); };
+  const onclick = (event) => {
+    event.preventDefault();
+    openView(name);
+  };
   byId("menu").append(html("a", { id: `to-${name}`, href: `#view=${name}`, onclick }, say(name)));
 }
 
@@ -128,9 +145,10 @@ function someOf(rows, render, atOnce = 30) {
   const more = () => go({ more: 2 * shown }, "more");
   return [
     rows.slice(0, shown).map(render),
-    !rows.length && html("p", { class: "empty" }, say("no_match")),
-    rows.length > shown && (isPrinting
-      ? note(say("printed_part", whole(shown), whole(rows.length)))
-      : button(say("more", whole(rows.length - shown)), more, { class: "button more" })),
+    !rows.length && html("p.empty", say("no_match")),
+    rows.length > shown &&
+      (isPrinting
+        ? note(say("printed_part", whole(shown), whole(rows.length)))
+        : button(say("more", whole(rows.length - shown)), more, { class: "more" })),
   ];
 }

@@ -1,5 +1,6 @@
-
-const newWords = listedOf("words").filter((row) => row.new).sort((a, b) => a.new - b.new);
+const newWords = listedOf("words")
+  .filter((row) => row.new)
+  .sort((a, b) => a.new - b.new);
 
 /** The commonest first. Ordinary words say least about a text, so they only fill what the best terms leave. */
 function cloudRows(most) {
@@ -10,7 +11,7 @@ function cloudRows(most) {
 
 function cloud(width) {
   const rows = cloudRows(Math.round(width / 7));
-  if (!rows.length) return html("p", { class: "empty" }, say("nothing"));
+  if (!rows.length) return html("p.empty", say("nothing"));
   const height = Math.min(340, 120 + 5 * rows.length);
   const place = packer(0, 0, width, height);
   const weight = ({ count }) => Math.sqrt(count ?? 1);
@@ -18,20 +19,55 @@ function cloud(width) {
   const texts = rows.map((row) => {
     const size = Math.min(sizeOf(weight(row)), (0.8 * width) / row.length);
     const box = place(width / 2, height / 2, textWidth(row.word, size, 600) + 7, 1.12 * size + 3, width / 2);
-    const attributes = pointable(row.type ?? "word", () => [html("b", {}, row.word), row.count && `${say("count")} ${whole(row.count)}`], () => pick(row.word));
-    return box && svg("text", { ...attributes, x: box.x, y: box.y + 0.36 * size, "font-size": size, "text-anchor": "middle" }, row.word);
+    const attributes = pointable(
+      row.type ?? "word",
+      () => [html("b", row.word), row.count && `${say("count")} ${whole(row.count)}`],
+      () => pick(row.word),
+    );
+    return (
+      box &&
+      svg(
+        "text",
+        { ...attributes, x: box.x, y: box.y + 0.36 * size, "font-size": size, "text-anchor": "middle" },
+        row.word,
+      )
+    );
   });
   const types = TYPES.filter((type) => rows.some((row) => row.type === type));
-  return [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": say("cloud") }, texts),
-    note(types.map((type) => html("span", {}, swatch(type), say(type))), html("span", {}, say("cloud_help")))];
+  return [
+    svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": say("cloud") }, texts),
+    note(
+      types.map((type) => html("span", swatch(type), say(type))),
+      html("span", say("cloud_help")),
+    ),
+  ];
 }
 
 function leadingRows() {
-  const line = (heading, kind, rows, view, filters) => rows.length && html("div", { class: "slice" },
-    html("button", { class: "heading", onclick: () => open(view, { ...BLANK, view, ...filters }) }, html("b", {}, swatch(kind), say(heading))),
-    html("div", { class: "chips" }, rows.slice(0, 10).map(({ word }) => chip(word, ""))));
+  const line = (heading, kind, rows, view, filters) =>
+    rows.length &&
+    html(
+      "div.slice",
+      html(
+        "button.heading",
+        { onclick: () => openView(view, { ...BLANK, view, ...filters }) },
+        html("b", swatch(kind), say(heading)),
+      ),
+      html(
+        "div.chips",
+        rows.slice(0, 10).map(({ word }) => chip(word, "")),
+      ),
+    );
   return [
-    TYPES.map((type) => line(type, type, listedOf("terms").filter((row) => row.type === type), "terms", { type })),
+    TYPES.map((type) =>
+      line(
+        type,
+        type,
+        listedOf("terms").filter((row) => row.type === type),
+        "terms",
+        { type },
+      ),
+    ),
     line("words", "word", listedOf("words"), "words"),
     line("new_words", "word", newWords, "words", { new: "yes" }),
   ];
@@ -40,15 +76,36 @@ function leadingRows() {
 function addSummary() {
   const { sources, facts, settings } = data.summary;
   document.title = `${sources} · ${say("title")}`;
-  const fact = ([name, number]) => number && html("div", {},
-    html("dt", {}, say(name)), html("dd", { class: name }, whole(number)), html("dd", { class: "note" }, say(`${name}_help`)));
+  const fact = ([name, number]) =>
+    number &&
+    html(
+      "div",
+      html("dt", say(name)),
+      html("dd", { class: name }, whole(number)),
+      html("dd.note", say(`${name}_help`)),
+    );
   const strongest = [...events].sort(strongestFirst).slice(0, 5);
-  addView("summary", () => ({ word: (listedOf("terms")[0] ?? listedOf("words")[0])?.word ?? "", mark: "" }),
-    html("p", { class: "kicker" }, say("title")), html("h1", {}, sources),
+  addView(
+    "summary",
+    () => ({ word: (listedOf("terms")[0] ?? listedOf("words")[0])?.word ?? "", mark: "" }),
+    html("p.kicker", say("title")),
+    html("h1", sources),
     data.timeline && !isBook && note(`${periodName(0)} – ${periodName(periods.length - 1)}`),
-    html("div", { class: "card" }, region(html("div", { id: "cloud" }), [], cloud)),
+    html("div.card", region(html("div", { id: "cloud" }), [], cloud)),
     html("dl", { id: "facts", class: "card" }, Object.entries(facts).map(fact)),
-    lists.get("words").listed.length && region(html("div", { id: "leading", class: "card" }), ["decisions"], leadingRows),
-    strongest.length && html("div", { class: "card" }, html("h3", {}, say("leading_events")), region(html("div"), ["decisions"], () => strongest.map(eventRow))),
-    html("p", { id: "settings", class: "note" }, say("settings"), settings.map((setting) => html("code", {}, setting))));
+    lists.get("words").listed.length &&
+      region(html("div", { id: "leading", class: "card" }), ["decisions"], leadingRows),
+    strongest.length &&
+      html(
+        "div.card",
+        html("h3", say("leading_events")),
+        region(html("div"), ["decisions"], () => strongest.map(eventRow)),
+      ),
+    html(
+      "p",
+      { id: "settings", class: "note" },
+      say("settings"),
+      settings.map((setting) => html("code", setting)),
+    ),
+  );
 }
