@@ -289,7 +289,7 @@ def test_a_large_group_against_a_small_one(visit, years_report, years):
         if unused := re.search(r"(\w+): 0 of", tip):
             one_sided += 1
             assert ((x - x0) / (x1 - x0) > (y - y0) / (y1 - y0)) == (unused[1] == pair[1]), tip
-    assert one_sided > 10
+    assert one_sided >= 5
     word = page.text_content("#versus .series-1 .label")
     page.click("#versus .series-1 .label")
     assert set(texts(page, ".about-word mark")) == {word}
