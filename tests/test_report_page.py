@@ -1,6 +1,7 @@
 """The page as a whole: its address, paper, a phone, hostile text, its size and Firefox."""
 
 import json
+import os
 import re
 import shutil
 import socket
@@ -100,6 +101,14 @@ def test_users_text_stays_text(visit, tmp_path):
     assert not re.search(f"{re.escape(str(tmp_path))}|不在文中的名字", report.read_text("utf-8"))
 
 
+def test_a_folder_goes_by_its_own_name(visit, tmp_path):
+    (tmp_path / "小说/卷一").mkdir(parents=True)
+    shutil.copy(STORY, tmp_path / "小说/卷一")
+    page = visit(chengci.report(tmp_path / "小说", method="classic", output=tmp_path / "page.html"), view="review")
+    assert page.text_content("h1") == "小说"
+    assert page.inner_text("#command") == "chengci report 小说 --method classic --output page.html"
+
+
 def test_a_given_list_shows_and_downloads_as_text(visit, tmp_path):
     words = ["=1+1", 'say"hi', "阿芷"]
     report = chengci.report(STORY, lexicon=pl.DataFrame({"word": words}), output=tmp_path / "report.html")
@@ -159,8 +168,9 @@ def firefox(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}
-    log = str(tmp_path / "firefox.log")
-    driver = Marionette("127.0.0.1", port, bin=path, headless=True, prefs=downloads, gecko_log=log)
+    driver = Marionette(
+        "127.0.0.1", port, bin=path, headless=True, prefs=downloads, workspace=str(tmp_path), gecko_log=os.devnull
+    )
     driver.start_session()
     driver.set_window_rect(width=1280, height=900)
     yield driver

@@ -33,7 +33,10 @@ def corpus_key(first_file: Path | None, posts: Posts) -> str:
     return hashlib.sha256(beginning).hexdigest()[:16]
 
 
-def source_names(names: Sequence[str]) -> str:
+def source_names(inputs: object, names: Sequence[str]) -> str:
+    """A folder goes by its own name, and anything else by the `names` of what was read."""
+    if (paths := _paths(inputs)) and all(path.is_dir() for path in paths):
+        names = [path.name for path in paths]
     return ", ".join(PurePath(name).name for name in names[:_NAMED_FILES]) + " …" * (len(names) > _NAMED_FILES)
 
 
@@ -59,9 +62,8 @@ def flags(options: Mapping[str, Any]) -> list[str]:
 
 def next_command(inputs: object, options: Mapping[str, Any]) -> str:
     """The command that makes this page again in the corpus's folder, less the lists that the review will give."""
-    given = inputs if isinstance(inputs, list | tuple) else [inputs]
-    paths = [Path(os.path.abspath(item)) for item in given if isinstance(item, os.PathLike)]  # noqa: PTH100
-    can_be_named = len(paths) == len(given) <= _MOST_INPUTS and len({path.parent for path in paths}) == 1
+    paths = _paths(inputs)
+    can_be_named = len(paths) <= _MOST_INPUTS and len({path.parent for path in paths}) == 1
     names = [_quoted(path.name) for path in paths] if can_be_named else ["CORPUS"]
     kept = {name: [each for each in options.get(name, ()) if not is_download(name, each)] for name in _DOWNLOADS}
     return " ".join(["chengci report", *names, *flags({**options, **kept})])
@@ -69,6 +71,13 @@ def next_command(inputs: object, options: Mapping[str, Any]) -> str:
 
 def is_download(option: str, value: object) -> bool:
     return isinstance(value, os.PathLike) and bool(re.fullmatch(_DOWNLOADS[option], Path(value).name))
+
+
+def _paths(inputs: object) -> list[Path]:
+    """Empty, unless all the inputs are paths. A link keeps the name that it was given by."""
+    given = inputs if isinstance(inputs, list | tuple) else [inputs]
+    are_paths = all(isinstance(item, os.PathLike) for item in given)
+    return [Path(os.path.normpath(Path(item).absolute())) for item in given] if are_paths else []
 
 
 def _quoted(text: str) -> str:

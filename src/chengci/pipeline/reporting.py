@@ -98,7 +98,7 @@ def _summary(job: Job, analysis: Analysis, lexicon: Lexicon) -> Json:
     row = "line" if analysis.counted == "line" else "post"
     return {
         "key": origin.corpus_key(inputs[0] if inputs else None, analysis.sliced.posts),
-        "sources": origin.source_names(corpus.names),
+        "sources": origin.source_names(job.inputs, corpus.names),
         "counted": analysis.counted,
         "row": row,
         "facts": {

@@ -16,11 +16,14 @@ function cloud(width) {
   const place = packer(0, 0, width, height);
   const weight = ({ count }) => Math.sqrt(count ?? 1);
   const sizeOf = scale(weight(rows.at(-1)), weight(rows[0]), rows.length < 40 ? 19 : 13, Math.min(58, width / 8));
-  const texts = rows.map((row) => {
+  const types = TYPES.filter((type) => rows.some((row) => row.type === type));
+  // Where there are no types to tell apart, colours only tell neighbours apart.
+  const colourOf = (row, rank) => (types.length > 1 ? (row.type ?? "word") : `series-${rank % 5}`);
+  const texts = rows.map((row, rank) => {
     const size = Math.min(sizeOf(weight(row)), (0.8 * width) / row.length);
     const box = place(width / 2, height / 2, textWidth(row.word, size, 600) + 7, 1.12 * size + 3, width / 2);
     const attributes = pointable(
-      row.type ?? "word",
+      colourOf(row, rank),
       () => [html("b", row.word), row.count && `${say("count")} ${whole(row.count)}`],
       () => pick(row.word),
     );
@@ -33,11 +36,10 @@ function cloud(width) {
       )
     );
   });
-  const types = TYPES.filter((type) => rows.some((row) => row.type === type));
   return [
     svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": say("cloud") }, texts),
     note(
-      types.map((type) => html("span", swatch(type), say(type))),
+      types.length > 1 && types.map((type) => html("span", swatch(type), say(type))),
       html("span", say("cloud_help")),
     ),
   ];
