@@ -78,8 +78,15 @@ def test_names_and_terms_by_type(visit, story_report):
     assert_same_rows(rows, terms.table, ["count", "confidence", "score"])
     assert [row["type"] for row in rows] == terms.table["type"].to_list()
     page.click("#terms [aria-label='Reject 裴望舒']")
+    field(page, "show").select_option("missed")
+    missed = {row["word"] for row in filtered_rows(page)}
     page.click("#to-words")
+    field(page, "show").select_option("")
     assert texts(page, "tr.rejected .text") == ["裴望舒"]
+    only_a_word = next(word for word in terms.plain if word in missed)
+    page.evaluate("word => { location.hash = `word=${word}` }", only_a_word)
+    assert texts(page, "#panel h2 .text") == [only_a_word]
+    assert "not listed" not in page.inner_text("#panel h2")
 
 
 def test_a_large_corpus_gets_the_least_count_of_discover(tmp_path, monkeypatch):

@@ -76,8 +76,8 @@ def is_download(option: str, value: object) -> bool:
 def _paths(inputs: object) -> list[Path]:
     """Empty, unless all the inputs are paths. A link keeps the name that it was given by."""
     given = inputs if isinstance(inputs, list | tuple) else [inputs]
-    are_paths = all(isinstance(item, os.PathLike) for item in given)
-    return [Path(os.path.normpath(Path(item).absolute())) for item in given] if are_paths else []
+    paths = [Path(os.path.normpath(Path(item).absolute())) for item in given if isinstance(item, os.PathLike)]
+    return paths if len(paths) == len(given) else []
 
 
 def _quoted(text: str) -> str:

@@ -42,7 +42,11 @@ marks.set("bin", (value) => {
   const bins = [numbers.slice(0, 2), numbers.slice(2, 4)].filter(([axis, bin]) => axis in AXES && bin in BINS);
   if (!bins.length || bins[0][0] === bins[1]?.[0]) return null;
   const rows = lists.get("words").rows.filter((row) => bins.every(([axis, bin]) => binOf(row, axis) === bin));
-  return { title: bins.map(binName).join(" · "), body: note(binFigures(bins)), words: rows.map(({ word }) => word) };
+  return {
+    title: bins.map(binName).join(" · "),
+    body: [note(binFigures(bins)), !rows.length && note(say("none_in_bin"))],
+    words: rows.map(({ word }) => word),
+  };
 });
 
 function binAxis(axis) {

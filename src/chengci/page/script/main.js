@@ -7,9 +7,15 @@ if (data.distribution) addDistribution();
 addReview();
 addPanel();
 
+let pendingRefresh;
+
+/** A list that is loaded in another tab arrives as thousands of events, so they are taken in together. */
 function refresh() {
-  decisions.refresh();
-  draw();
+  clearTimeout(pendingRefresh);
+  pendingRefresh = setTimeout(() => {
+    decisions.refresh();
+    draw();
+  }, 30);
 }
 
 /** Charts are laid out for the paper's width before the browser takes its picture of the page. */

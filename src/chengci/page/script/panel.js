@@ -1,8 +1,9 @@
 const passages = new Map(rowsOf(data.passages).map((row) => [row.word, row]));
 
-/** A word's row among the terms or the words, whichever the reader is looking at. */
+/** A word's row in the table that the reader is looking at. Elsewhere, a list that has it comes before a near miss. */
 function entryOf(word) {
-  const order = present([lists.get(currentView()), lists.get("terms"), lists.get("words")]);
+  const both = present([lists.get("terms"), lists.get("words")]);
+  const order = present([lists.get(currentView()), both.filter((each) => each.byWord.get(word)?.listed), both]);
   const list = order.find((each) => each.byWord.has(word));
   return list && { list, row: list.byWord.get(word) };
 }
