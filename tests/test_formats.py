@@ -288,6 +288,11 @@ def test_japanese_encodings(tmp_path, encoding):
     assert learned(saved(tmp_path, "a.txt", text.encode(encoding))) == text
 
 
+def test_the_encoding_of_a_page_is_told_past_its_scripts(tmp_path):
+    page = "<html><title>评论</title><script>" + "var a = 1;\n" * 300 + "</script>" + each("<p>{text}</p>")
+    assert learned(saved(tmp_path, "a.html", page.encode("gbk"))) == LEARNED
+
+
 def test_a_docx_has_its_ruby_text_boxes_and_changes_once(tmp_path):
     body = (
         "<p><r><ruby><rt><r><t>péi</t></r></rt><rubyBase><r><t>裴</t></r></rubyBase></ruby></r><ins><r><t>望舒</t></r></ins>"

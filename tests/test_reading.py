@@ -251,6 +251,7 @@ def test_a_wrong_encoding_is_refused(tmp_path):
     for content, options in [
         (TEXT.encode("gbk"), {"encoding": "utf-8"}),
         (b"\xff" + TEXT.encode(), {}),
+        (b"\xff" + TEXT.encode("gbk"), {}),
         (b"\xff" + big5, {}),
     ]:
         path.write_bytes(content)

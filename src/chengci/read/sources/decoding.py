@@ -8,41 +8,29 @@ from collections.abc import Callable, Iterator
 import chardet
 
 from chengci.errors import ChengciError, spelled
-from chengci.read.notes import Notes, Unreadable
+from chengci.read.notes import Malformed, Notes, Unreadable
 
 BLOCK_BYTES = 2**21
 #: Damage is "a few bytes" up to this many, plus this share of the characters read.
 _FEW, _FEW_SHARE = 2, 0.002
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp932", "euc_jis_2004"]
-#: One damaged byte in the sample defeats detection, so the sample is no longer than it must be.
-_SAMPLE_BYTES = 1500
-_NO_MATCH_CONFIDENCE = 0.1
-_CHINESE_UTF8 = re.compile(rb"(?:[\t-~]*+[\xe2-\xef][\x80-\xbf]{2}){16}")
+#: Only bytes outside ASCII tell encodings apart. One that is damaged defeats detection, so few are shown.
+_SAMPLE = re.compile(rb"(?:[\x80-\xff][\0-\x7f]*+){1,600}")
 #: A noncharacter, which tells our replacements from a U+FFFD that was in the file.
 _DAMAGE = "\uffff"
 codecs.register_error("chengci", lambda error: (_DAMAGE, error.end))
 
 
 def detect(head: bytes, name: str) -> str:
-    # chardet takes 0.3 ms to say the same, which is five times all else that a small file costs.
-    if _CHINESE_UTF8.match(head, 0, _SAMPLE_BYTES):
-        return "utf-8"
-    first_wide = re.search(rb"[\x80-\xff]", head)
-    start = max(0, first_wide.start() - 64) & ~1 if first_wide else 0
+    start, stop = found.span() if (found := _SAMPLE.search(head)) else (0, 1500)
+    start = max(0, start - 64) & ~1  # UTF-16 comes in pairs of bytes.
     guess = chardet.detect(
-        head[start:],
-        max_bytes=_SAMPLE_BYTES,
-        include_encodings=_ENCODINGS,
-        no_match_encoding="gb18030",
-        compat_names=False,
+        head[start:], max_bytes=stop - start, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
     )
     if guess["encoding"] is None:
-        raise Unreadable(f"{name} is a binary file, or else needs {spelled('encoding')}")
-    if guess["confidence"] <= _NO_MATCH_CONFIDENCE:
-        # Big5 decodes as GB18030 without an error, but its punctuation lands in the private use area.
-        sample = head[start : start + _SAMPLE_BYTES].decode(guess["encoding"], "replace")
-        if len(re.findall("[\ue000-\uf8ff]", sample)) > _FEW + len(sample) / 100:
-            raise ChengciError(f"cannot tell the encoding of {name}: name it, as in {spelled('encoding', 'big5hkscs')}")
+        raise (Unreadable if guess["confidence"] else Malformed)(
+            f"{name} is a binary file, or its encoding cannot be told: name it, as in {spelled('encoding', 'gbk')}"
+        )
     return guess["encoding"]
 
 
