@@ -224,6 +224,60 @@ def test_prose_is_not_taken_for_a_table_or_a_chat(tmp_path, name, text):
     assert learned(saved(tmp_path, name, text), unwrap=False) == text
 
 
+FIGURED = "".join(f"{at % 2}\t{post}\n" for at, post in enumerate(POSTS))
+DATED = [{"text": text, "time": str(time)} for text, time, _ in LOG]
+LAYOUTS = {
+    "labels.txt": each("{who}\t{text}"),
+    "figures.txt": FIGURED,
+    "named_as_a_user.csv": "用户评论,类别\n" + each("{text},{who}"),
+    "beside_a_profile.csv": "用户反馈,用户简介\n" + each("{text},第{n}位住在海边的人，喜欢看灯塔。"),
+    "beside_a_firm.csv": "公司名称,职位描述\n" + each("第{n}北岸灯塔文化传播有限公司,{text}"),
+    "questionnaire.csv": "序号,提交答卷时间,1、您有什么建议？请写在下面。\n" + each("{n},{time},{text}"),
+    "by_id.json": json.dumps(dict(enumerate(POSTS))),
+    "characters.jsonl": "\n".join(json.dumps({"tokens": list(post)}) for post in POSTS),
+    "pages.jsonl": "\n".join(json.dumps({"msg": "获取成功", "data": DATED[at : at + 8]}) for at in (0, 8, 16)),
+}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_only_the_text_is_read_of_tables_without_its_usual_name(tmp_path, name):
+    assert learned(saved(tmp_path, name, LAYOUTS[name])) == LEARNED
+
+
+def test_one_line_of_prose_keeps_a_txt_from_being_a_table(tmp_path):
+    assert learned(saved(tmp_path, "a.txt", FIGURED + POSTS[0])) == FIGURED + POSTS[0] + "\n"
+
+
+def test_an_article_is_not_lost_to_its_dated_comments(tmp_path):
+    articles = "\n".join(json.dumps({"content": post, "comments": DATED[:2]}) for post in POSTS[2:])
+    assert all(post in learned(saved(tmp_path, "a.jsonl", articles)) for post in POSTS[2:5])
+
+
+def test_text_that_starts_far_down_a_table(tmp_path):
+    table = "id,title,content\n" + "1,灯塔看守的日记,\n" * 2500 + each("{n},,{text}")
+    assert learned(saved(tmp_path, "a.csv", table)).endswith(LEARNED)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,text,date\n" + each("{n},{text},{time}").replace("，", ","),
+        "内容,时间,日期\n" + each("{text},{n}分钟,{time}"),
+        "内容,购买时间,评价时间\n" + each("{text},2020-01-01,{time}"),
+    ],
+    ids=["unquoted commas", "a duration", "a purchase"],
+)
+def test_the_time_of_the_post_is_chosen(tmp_path, table):
+    posts = pl.concat(read(saved(tmp_path, "a.csv", table), quotations, time="yes"))
+    assert posts["time"].to_list() == TIMES
+    assert posts["text"].str.replace_all(",", "，").to_list() == POSTS
+
+
+def test_a_day_in_the_middle_settles_dates_with_short_years(tmp_path):
+    path = saved(tmp_path, "a.csv", f"text,date\n{POSTS[0]},5/1/24\n{POSTS[1]},5/13/24\n")
+    assert read(path, quotations, time="yes")[0]["time"].dt.date().to_list() == [date(2024, 5, 1), date(2024, 5, 13)]
+
+
 def test_markdown_noise_is_a_boundary_and_segment_keeps_it(tmp_path):
     text = '---\ntitle: 标题\n---\n# 安装\n先用![图片](a.png)Redis<img alt="说明">和[文档][1]\n[1]: a.md "文档"\n'
     path = saved(tmp_path, "a.md", text)

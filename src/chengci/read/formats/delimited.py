@@ -3,13 +3,14 @@
 import importlib.util
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 from typing import Any
 
 import polars as pl
 
 from chengci.read.formats.content import Grid, Rows
+from chengci.read.sources.decoding import BLOCK_BYTES
 from chengci.read.sources.streams import Stream
 from chengci.read.tables.header import is_figure
 from chengci.read.tables.names import is_text_name
@@ -44,15 +45,23 @@ def recognises(stream: Stream) -> bool:
     separator = sniff(start) if is_wanted or any(each in top for each in "\t,;|") else None
     if separator is None or (is_wanted and separator.isascii()):
         return separator is not None
-    rows = [row for row in read_all(start[: start.rfind("\n") + 1] or start, separator) if any(row)]
+    end = start.rfind("\n")
+    is_cut = len(stream.head) == BLOCK_BYTES and 2 * end > len(start)
+    rows = list(filter(any, read_all(start[:end] if is_cut else start, separator)))
     if sum(len(row[0]) for row in rows if len(row) == 1) > _TITLES_AND_NOTES + len(start) / 50:
         return False
     if any(is_text_name(cell) for row in rows[:10] if len(row) > 1 for cell in row):
         return True
-    # Prose has commas too, but no column of figures. A table of contents has one, so a .txt needs a header.
-    may_lack_header = len(rows) > 5 and (is_wanted or stream.suffix not in (".txt", ".text"))
-    columns = zip_longest(*rows[:_SNIFFED_ROWS], fillvalue="")
-    return may_lack_header and any(sum(map(is_figure, column)) > 0.9 * len(column) for column in columns)
+    # A table of contents has a column of figures too, so a .txt must not have one line of anything else.
+    if len(rows) < 6 or (stream.suffix in (".txt", ".text") and not is_wanted and min(map(len, rows)) == 1):
+        return False
+    return any(_are_labels(column, separator) for column in zip_longest(*rows[:_SNIFFED_ROWS], fillvalue=""))
+
+
+def _are_labels(cells: Sequence[str], separator: str) -> bool:
+    """Prose has commas and tabs too, but no column of figures, or of a few short values between tabs."""
+    few = separator == "\t" and 3 * len(set(cells)) <= len(cells) and all(0 < len(cell) < 20 for cell in cells)
+    return few or sum(map(is_figure, cells)) > 0.9 * len(cells)
 
 
 def read(stream: Stream) -> Grid:
@@ -74,7 +83,10 @@ def sniff(sample: str) -> str | None:
     def evenness(separator: str) -> float:
         if separator not in sample[: 2**16]:
             return 0
-        widths = [len(row) for row in _first_rows(sample, separator) if any(row)]
+        first = list(filter(any, _first_rows(sample, separator)))
+        widths = list(map(len, first))
+        if separator.isascii() and first and widths[0] > 1 and any(map(is_text_name, first[0])):
+            widths = [min(width, widths[0]) for width in widths]  # The text may have separators with no quotes.
         width, rows = max(Counter(widths).items(), key=lambda pair: (pair[1], pair[0]), default=(1, 0))
         # Chinese commas are punctuation unless nearly every row agrees, a header included.
         enough = 0.5 if separator.isascii() else 0.95

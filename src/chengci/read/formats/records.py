@@ -9,6 +9,7 @@ from chengci.read.formats.content import Grid, Record, Records
 from chengci.read.formats.json_values import read_values
 from chengci.read.sources.streams import Stream
 from chengci.read.tables.cells import as_text
+from chengci.read.tables.names import TIMES, plain
 
 _START = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 
@@ -24,6 +25,8 @@ def read(stream: Stream) -> Records | Grid:
     if len(first) == 1 and not second:
         first = _unwrap(first[0])
     batches = chain([first, second], batches)
+    if first and _is_a_page(first[0]):
+        batches = ([record for page in pages for record in _unwrap(page)] for pages in batches)
     if _are_rows(first):
         return Grid([list(map(as_text, row if isinstance(row, list) else [row])) for row in rows] for rows in batches)
     if 2 * sum(isinstance(value, dict) for value in first[:100]) < len(first[:100]):
@@ -35,6 +38,17 @@ def _records(values: list[Any], stream: Stream) -> list[Record]:
     if odd := [value for value in values if not isinstance(value, dict)]:
         stream.reader.notes.count(len(odd), "value", f"of {stream.name} left out for being no record")
     return [flatten(value) if isinstance(value, dict) else {} for value in values]
+
+
+def _is_a_page(value: Any) -> bool:
+    """Whether a value is one answer of a site's API: dated records, and beside them at most a short status."""
+    if not isinstance(value, dict) or not (records := _unwrap(value)) or not isinstance(records[0], dict):
+        return False
+    is_dated, has_own_date = (
+        any(time.fullmatch(plain(key)) for key in each for time in TIMES) for each in (records[0], value)
+    )
+    beside = [cell for cell in flatten(value).values() if isinstance(cell, str) and not cell.isascii()]
+    return is_dated and not has_own_date and len(beside) < 2 and "title" not in value and _characters(beside) < 8
 
 
 def _are_rows(values: Any) -> bool:

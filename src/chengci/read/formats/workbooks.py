@@ -62,9 +62,6 @@ def read_xml(stream: Stream) -> Workbook:
         sheet = sheets.setdefault(worksheet.get(f"{{{_XML_NAMESPACE}}}Name", ""), Sheet())
         sheet.rows.append([])
         for cell in row.iterchildren("{*}Cell"):
-            across, down, place = (
-                whole_number(cell.get(f"{{{_XML_NAMESPACE}}}{name}"), 0)
-                for name in ("MergeAcross", "MergeDown", "Index")
-            )
+            across, down, place = (whole_number(cell.get(name), 0) for name in _XML_PLACING)
             sheet.add("".join(map(xml.text_of, cell.iterchildren("{*}Data"))), across + 1, down + 1, place - 1)
     return workbook(stream.name, {name: sheet.grid() for name, sheet in sheets.items()})

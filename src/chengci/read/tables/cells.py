@@ -32,14 +32,16 @@ def as_strings(column: pl.Series) -> pl.Series:
 
 
 def as_text(value: Any) -> str:
-    """The items of a list, such as the turns of a chat, go on lines of their own."""
+    """The items of a list, such as the turns of a chat, go on lines of their own, unless they are characters."""
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
         is_said = "system" not in (value.get("role"), value.get("from"))
         value = [item for key, item in value.items() if is_said and (holds_text(str(key)) or _are_objects(item))]
     if isinstance(value, list | tuple | np.ndarray):
-        return "\n".join(filter(None, map(as_text, value)))
+        items = list(filter(None, map(as_text, value)))
+        are_characters = len(items) > 3 and sum(len(item) == 1 for item in items) > 0.9 * len(items)
+        return ("" if are_characters else "\n").join(items)
     return "" if value is None else str(value)
 
 

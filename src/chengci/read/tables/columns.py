@@ -13,7 +13,9 @@ from chengci.read.tables import names as known
 from chengci.read.tables.cells import strings
 from chengci.read.tables.names import plain
 from chengci.read.tables.text_columns import evident_text, has_chinese
-from chengci.read.tables.time_columns import are_clocks, are_dates, are_offsets, date_in_name, lack_clocks
+from chengci.read.tables.time_columns import are_clocks, are_dates, are_numbers, are_offsets, date_in_name, lack_clocks
+
+SAMPLE_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,11 @@ def written(types: pl.Series) -> pl.Series:
 
 def _text(heading: Heading, groups: list[int | None]) -> list[int]:
     if text := evident_text(heading.names, heading.sample, groups):
-        return text
+        if any(known.is_text_name(heading.names[at]) for at in text):
+            return text
+        # In a long table, the Chinese of a column that is named as text may start below the sample.
+        late = [at for at, cells in enumerate(heading.sample) if len(cells) == SAMPLE_ROWS and not has_chinese(cells)]
+        return sorted({*text, *(at for at in late if known.is_text_name(heading.names[at]) and at not in groups)})
     if not any(map(any, heading.sample)):
         raise Unreadable(f"{heading.table} has a header and no rows")
     if not any(has_chinese(cells) for index, cells in enumerate(heading.sample) if index not in groups):
@@ -142,7 +148,10 @@ def _time(heading: Heading, request: Request, is_needed: bool) -> tuple[int | No
     likely = [heading.find(named, "time_column")] if named else list(heading.matching(known.TIMES))
     likely = [at for at in likely if named or re.search(r"\d|年", "".join(sample[at][:200]) or "0")]
     if dated := [at for at in likely if not are_offsets(sample[at])]:
-        return dated[0], None
+        # 时间 may be a duration, beside a 日期.
+        return next(
+            (at for at in dated if dated[1:] and (are_numbers(sample[at]) or are_dates(sample[at]))), dated[0]
+        ), None
     others = [] if named else [at for at, name in enumerate(heading.names) if not known.NEVER_TIME.search(plain(name))]
     dated = [at for at in others if are_dates(sample[at])]
     if len(dated) == 1:

@@ -55,11 +55,10 @@ def evident_order(values: pl.Series) -> Literal["dmy", "mdy"] | None:
     # A call to polars costs more than reading a small file does.
     if len(values) < _FEW_ROWS and not any(map(_OPENS_WITH_A_DAY.match, filter(None, values.to_list()))):
         return None
-    rest = r"[-/.]\d{4}"
     day = "(?:1[3-9]|2[0-9]|3[01])"
-    day_first, month_first = (
-        values.str.contains(rf"^\s*{start}{rest}").any() for start in (rf"{day}[-/.]\d\d?", rf"\d\d?[-/.]{day}")
-    )
+    # 13/5/24 may open with its year, but 5/13/24 can only open with its month.
+    day_first = values.str.contains(rf"^\s*{day}[-/.]\d\d?[-/.]\d{{4}}").any()
+    month_first = values.str.contains(rf"^\s*\d\d?[-/.]{day}[-/.]\d\d").any()
     return None if day_first == month_first else "dmy" if day_first else "mdy"
 
 

@@ -6,24 +6,31 @@ from functools import lru_cache
 
 TEXT = re.compile(
     r"(微博|评论|弹幕|笔记|文章|帖子|评价|新闻|留言|回答|回复|消息|聊天|详细)?(中文)?(正文|内容|內容|文本|全文)"
-    r"|评论|評論|评价|弹幕|短评|留言|(comment|review|post|full|raw|str|msg)?(text|content|body)s?|desc|description"
+    r"|评论|評論|评价|弹幕|短评|留言|句子|(comment|review|post|full|raw|str|msg)?(text|content|body)s?|desc|description"
     r"|(comment|review|sentence|message|conversation)s?|msg"
 )
 #: Parts of one post, which are read beside its text however short they are.
 PART = re.compile(
     r"(question|answer|ask|query|prompt|response|completion|reply|instruction|input|output|chosen|rejected|context"
     r"|title|summary|abstract|sentence|text)s?[12ab]?|问题?|問題?|提问|回?答|答案|[回答]复|.{0,7}(标题|標題|题名|摘要)"
-    r"|keyword关键词"
+    r"|keyword关键词|篇名|追评(内容)?"
 )
-NEVER_TEXT = re.compile(
-    r"^源|id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|remark|address|^sign(ature)?$|^bio$"
-    r"|昵称|暱稱|姓名|用户|账号|作者|发[布送言]人|[评论发送布]{2}者|链接|属地|城市|位置|地址|来源|时间|日期|工具|签名"
-    r"|个人简介|认证|单位$|^(父|被(回复|评论|转发)|原微博|parent|retweet|quoted)"
+#: These may hold sentences, but of another post or of a profile.
+ASIDE = re.compile(
+    r"^(源|父|被(回复|评论|转发)|原微博|parent|retweet|quoted)|remark|address|地址|^sign(ature)?$|bio$|签名|认证"
+    r"|(个人|用户|作者|user|author).*(简介|介绍|描述|desc|intro)"
+)
+#: Names, places and links. `用户评论` and `source` show that such a name may also stand over the text.
+LABEL = re.compile(
+    r"id$|name$|url|link|author|user|nick|avatar|location|city|source|sender|^from|昵称|暱稱|姓名|用户|账号|作者|发[布送言]人"
+    r"|[评论发送布]{2}者|链接|属地|城市|位置|来源|时间|日期|工具|(单位|公司|企业|机构|店铺)(名称)?$|" + ASIDE.pattern
 )
 #: Best first. Crawl times such as `last_modify_ts` are left out on purpose.
 TIMES = [
     re.compile("完整日期"),
-    re.compile("(微博|评论|笔记|弹幕)?(发布|评论|发送|发表|创建)(时间|日期)|created?(at|time|datetime|date)"),
+    re.compile(
+        "(微博|评论|笔记|弹幕)?(发[布送表帖文]|评[论价]|留言|提交|创建)(时间|日期)|creat(ed?|ion)(at|time|datetime|date)"
+    ),
     re.compile("(publish|pub|post|comment|send)(ed)?(at|time|date)|时间|時間|time|datetime|timestamp|ctime"),
     re.compile("日期|date|day"),
 ]

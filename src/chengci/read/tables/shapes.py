@@ -12,11 +12,10 @@ import polars as pl
 from chengci.read.formats.content import Frames, Grid, Record, Records, Rows
 from chengci.read.notes import Notes, Unreadable
 from chengci.read.tables.cells import as_strings, as_text, strings
-from chengci.read.tables.columns import Choice, Heading
+from chengci.read.tables.columns import SAMPLE_ROWS, Choice, Heading
 from chengci.read.tables.header import find_header
-from chengci.read.tables.names import plain
+from chengci.read.tables.names import is_text_name, plain
 
-SAMPLE_ROWS = 2000
 _MOST_KEYS = 1000
 #: Among the columns of a batch, the number of each row.
 LINE = -1
@@ -54,7 +53,10 @@ def _from_grid(grid: Grid, name: str, expected: Iterable[str], notes: Notes) -> 
     if header and widths and widths[0] == widths[-1] == len(names) + 1 and all(row[-1] for row in first[:50] if row):
         names = ["", *names]  # R writes no name over its row numbers.
     width = len(names)
-    sample = [column[1:] for column in zip_longest(names, *(row[:width] for row in first[:SAMPLE_ROWS]), fillvalue="")]
+    top = [row[:] for row in first[:SAMPLE_ROWS]]
+    if named := [at for at, column in enumerate(names) if is_text_name(column)]:
+        _mend_rows(top, width, named[-1], grid)  # Or the ends of texts would make the next column look like text.
+    sample = [column[1:] for column in zip_longest(names, *(row[:width] for row in top), fillvalue="")]
 
     def read(choice: Choice) -> Iterator[Columns]:
         wanted = choice.used | {0, min(1, width - 1)}  # A repeated header is told by more than its text cell.
@@ -106,6 +108,8 @@ def _from_records(records: Records, name: str) -> Table:
     first, later = _first_rows(records.batches)
     if not first:
         raise Unreadable(f"{name} is empty")
+    if len(first) == 1:
+        first = _keyed_texts(first[0]) or first
 
     def spellings(batch: list[Record]) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -135,6 +139,13 @@ def _from_records(records: Records, name: str) -> Table:
             done += len(batch)
 
     return Table(Heading(name, names, [list(map(as_text, cells(top, each))) for each in keys]), read)
+
+
+def _keyed_texts(record: Record) -> list[Record]:
+    """A lone object with many texts, and none named as such, has them under their ids or titles."""
+    posts = [{"title": key.rpartition(".")[2], "text": as_text(value)} for key, value in record.items()]
+    is_keyed = sum(not post["text"].isascii() for post in posts) > 20
+    return posts if is_keyed and not any(is_text_name(post["title"]) for post in posts) else []
 
 
 def _from_frames(frames: Frames, name: str) -> Table:

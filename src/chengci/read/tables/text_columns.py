@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from chengci.read.tables.names import NEVER_TEXT, PART, TEXT, plain
+from chengci.read.tables.names import ASIDE, LABEL, PART, TEXT, plain
 
 #: A column is evidently the text if it has this many times the characters of the next.
 _EVIDENT = 3
@@ -33,6 +33,10 @@ class _Column:
     @property
     def has_text_name(self) -> bool:
         return TEXT.fullmatch(self.leaf) is not None
+
+    @property
+    def is_label(self) -> bool:
+        return LABEL.search(self.leaf) is not None and not self.has_text_name
 
     @property
     def length(self) -> float:
@@ -63,10 +67,13 @@ def evident_text(names: Sequence[str], sample: Sequence[Sequence[str]], taken: C
         for index, name in enumerate(names)
         if index not in taken and has_chinese(sample[index])
     ]
-    columns = [each for each in columns if each.volume and (each.has_text_name or not NEVER_TEXT.search(each.leaf))]
+    columns = [each for each in columns if each.volume and (each.has_text_name or not ASIDE.search(each.leaf))]
     # What lies deeper than the text is about something else, such as a quoted post or its author.
     depth = min((each.name.count(".") for each in columns if each.has_text_name), default=None)
-    columns = [each for each in columns if depth is None or each.name.count(".") <= depth]
+    if depth is None:
+        columns = [each for each in columns if not each.is_label or (each.has_sentences and each.length >= _SENTENCE)]
+    else:
+        columns = [each for each in columns if not each.is_label and each.name.count(".") <= depth]
     columns.sort(key=lambda column: -column.volume)
     if len(columns) < 2:
         return [column.index for column in columns]

@@ -1,7 +1,7 @@
 """What sort of times the first cells of a column hold, and the date in a file's name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import islice
 
@@ -25,9 +25,17 @@ def _filled(cells: Sequence[str], most: int = 200) -> list[str]:
     return list(islice(filter(None, map(str.strip, cells)), most))
 
 
-def are_clocks(cells: Sequence[str]) -> bool:
+def _most(cells: Sequence[str], fits: Callable[[str], object]) -> bool:
     cells = _filled(cells)
-    return 2 * sum(_CLOCK.fullmatch(cell) is not None for cell in cells) > len(cells)
+    return 2 * len(list(filter(fits, cells))) > len(cells)
+
+
+def are_clocks(cells: Sequence[str]) -> bool:
+    return _most(cells, _CLOCK.fullmatch)
+
+
+def are_numbers(cells: Sequence[str]) -> bool:
+    return _most(cells, _NUMBER.fullmatch)
 
 
 def lack_clocks(cells: Sequence[str]) -> bool:
@@ -44,10 +52,7 @@ def are_offsets(cells: Sequence[str]) -> bool:
 
 def are_dates(cells: Sequence[str]) -> bool:
     """Whether most cells spell a date. Bare numbers do not count: they may be ids."""
-    cells = _filled(cells)
-    return 2 * sum(len(cell) <= 40 and bool(_DATE.search(cell)) for cell in cells) > len(cells) and not are_clocks(
-        cells
-    )
+    return _most(cells, lambda cell: len(cell) <= 40 and _DATE.search(cell)) and not are_clocks(cells)
 
 
 def date_in_name(name: str) -> str | None:

@@ -7,11 +7,12 @@ import polars as pl
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n[\w\"'-]+ ?[:=].*\n(?:.*\n){0,200}?(?:\1|\.\.\.) *\n")
 _LABEL = r"(?:[^\[\]\n]|\[[^\[\]\n]*\])*"
 _TARGET = r"\((?:[^()\n]|\([^()\n]*\))*\)"
+#: Each opens with a fixed mark, which polars finds ten times as fast as the start of a line.
 _NOISE = [
     rf"!\[{_LABEL}\]{_TARGET}|!\[\[[^\[\]\n]*\]\]",
     r"<!--.*?-->|</?[A-Za-z][\w:\-]*(?: [^<>\n]*)?/?>|<https?:[^<>\n]*>|&#?[0-9A-Za-z]+;",
-    r"(?m:^ {0,3}\[[^\^\]\n][^\]\n]*\]: +[!-~].*)|\[\^[^\]\n]*\]:?",
-    r"(?m:^[ >]*(?:```|~~~)[!-~]*)",
+    r'\[\^[^\]\n]*\]:?|\[[^\[\]\n]+\]: +[!-~]*[./#][!-~]*(?: +"[^"\n]*")?',
+    r"(?m:(?:```|~~~)[!-_a-~]*$)",
 ]
 #: Each holds its text in its one group.
 _MARKS = [
