@@ -264,13 +264,38 @@ def test_text_that_starts_far_down_a_table(tmp_path):
         "id,text,date\n" + each("{n},{text},{time}").replace("，", ","),
         "内容,时间,日期\n" + each("{text},{n}分钟,{time}"),
         "内容,购买时间,评价时间\n" + each("{text},2020-01-01,{time}"),
+        "发布时间,评论内容,评论时间\n" + each("2020-01-01,{text},{time}"),
     ],
-    ids=["unquoted commas", "a duration", "a purchase"],
+    ids=["unquoted commas", "a duration", "a purchase", "a comment"],
 )
 def test_the_time_of_the_post_is_chosen(tmp_path, table):
     posts = pl.concat(read(saved(tmp_path, "a.csv", table), quotations, time="yes"))
     assert posts["time"].to_list() == TIMES
     assert posts["text"].str.replace_all(",", "，").to_list() == POSTS
+
+
+@pytest.mark.parametrize("written", ["光绪二十四年三月", "令和6年5月3日", "0001-01-01 00:00:00"])
+def test_reigns_and_the_zero_of_databases_are_no_dates(written):
+    posts = {"text": POSTS[:2], "date": ["编辑于24年5月3日", written]}
+    assert read(posts, quotations, time="yes")[0]["time"].to_list() == [datetime(2024, 5, 3), None]
+
+
+@pytest.mark.parametrize(("header", "comma"), [("", "，"), ("内容\n", "，"), ("text\n", ",")])
+def test_verse_is_one_column(tmp_path, header, comma):
+    verse = "".join(f"{post[:2]}{comma}{post[2:].replace('，', '')}\n" for post in POSTS)
+    assert learned(saved(tmp_path, "a.csv", header + verse)) == verse
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.md", ""), ("a.csv", "text\n")])
+def test_chinese_between_angle_brackets_is_no_tag(tmp_path, name, header):
+    path = saved(tmp_path, name, header + "若 a<b 而且 c>d<img alt=[微笑] src=a>则停\n")
+    assert learned(path) == "若 a<b 而且 c>d\t则停\n"
+
+
+def test_text_that_is_stored_as_bytes():
+    assert (
+        learned(pl.DataFrame({"text": [post.encode() for post in POSTS], "image": b"\xff", "tag": "灯塔"})) == LEARNED
+    )
 
 
 def test_a_day_in_the_middle_settles_dates_with_short_years(tmp_path):

@@ -85,8 +85,11 @@ def sniff(sample: str) -> str | None:
             return 0
         first = list(filter(any, _first_rows(sample, separator)))
         widths = list(map(len, first))
-        if separator.isascii() and first and widths[0] > 1 and any(map(is_text_name, first[0])):
+        named = [at for at, row in enumerate(first[:10]) if any(map(is_text_name, row))]
+        if named == [0] and (separator.isascii() or widths[0] == 1):
             widths = [min(width, widths[0]) for width in widths]  # The text may have separators with no quotes.
+        elif not separator.isascii() and first and first[0][-1].endswith("。") and not any(map(is_figure, first[0])):
+            return 0  # Verse has a comma in each line.
         width, rows = max(Counter(widths).items(), key=lambda pair: (pair[1], pair[0]), default=(1, 0))
         # Chinese commas are punctuation unless nearly every row agrees, a header included.
         enough = 0.5 if separator.isascii() else 0.95

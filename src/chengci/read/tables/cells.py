@@ -1,5 +1,6 @@
 """Every cell of a table is read as a string."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -26,9 +27,9 @@ def strings(values: list[Any]) -> pl.Series:
 def as_strings(column: pl.Series) -> pl.Series:
     if column.dtype.is_nested() or column.dtype == pl.Object:
         return strings([None if value is None else as_text(value) for value in column.to_list()])
-    if column.dtype in (pl.Binary, pl.Duration):
-        return pl.repeat(None, len(column), dtype=pl.String, eager=True)
-    return column.cast(pl.String)
+    with suppress(pl.exceptions.PolarsError):  # Hive writes text as bytes. Pictures and durations are no strings.
+        return column.cast(pl.String)
+    return pl.repeat(None, len(column), dtype=pl.String, eager=True)
 
 
 def as_text(value: Any) -> str:

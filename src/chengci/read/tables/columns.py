@@ -93,7 +93,7 @@ def choose(heading: Heading, request: Request) -> Choice:
     needs_time = request.time == "yes" or any(
         group in FROM_TIME and index is None for group, index in zip(request.by, by, strict=True)
     )
-    time, date = _time(heading, request, needs_time) if needs_time or request.time != "no" else (None, None)
+    time, date = _time(heading, request, text, needs_time) if needs_time or request.time != "no" else (None, None)
     clock = None
     if time is not None and lack_clocks(heading.sample[time]):
         clock = next((at for at in heading.matching([known.CLOCK]) if are_clocks(heading.sample[at])), None)
@@ -142,16 +142,13 @@ def _author(heading: Heading, request: Request, patterns: list[re.Pattern[str]])
     return next(whole, None)
 
 
-def _time(heading: Heading, request: Request, is_needed: bool) -> tuple[int | None, str | None]:
+def _time(heading: Heading, request: Request, text: list[int], is_needed: bool) -> tuple[int | None, str | None]:
     """The time column, or else the date in the file's name."""
     named, sample = request.times.time_column, heading.sample
     likely = [heading.find(named, "time_column")] if named else list(heading.matching(known.TIMES))
     likely = [at for at in likely if named or re.search(r"\d|年", "".join(sample[at][:200]) or "0")]
     if dated := [at for at in likely if not are_offsets(sample[at])]:
-        # 时间 may be a duration, beside a 日期.
-        return next(
-            (at for at in dated if dated[1:] and (are_numbers(sample[at]) or are_dates(sample[at]))), dated[0]
-        ), None
+        return _own_time(heading, dated, text) if dated[1:] else dated[0], None
     others = [] if named else [at for at, name in enumerate(heading.names) if not known.NEVER_TIME.search(plain(name))]
     dated = [at for at in others if are_dates(sample[at])]
     if len(dated) == 1:
@@ -166,3 +163,10 @@ def _time(heading: Heading, request: Request, is_needed: bool) -> tuple[int | No
             f"{next(filter(None, sample[offsets[0]]))!r}. Choose a column of dates with {spelled('time_column')}"
         )
     raise heading.fault(f"has no evident time column: choose one with {spelled('time_column')}")
+
+
+def _own_time(heading: Heading, likely: list[int], text: list[int]) -> int:
+    """时间 may be a duration beside a 日期, and 评论内容 goes with 评论时间 rather than with its post's 发布时间."""
+    dated = [at for at in likely if are_numbers(heading.sample[at]) or are_dates(heading.sample[at])] or likely
+    subjects = {plain(heading.names[at])[:2] for at in text} & {"评论", "弹幕", "留言"}
+    return next((at for at in dated if plain(heading.names[at])[:2] in subjects), dated[0])

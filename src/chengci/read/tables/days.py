@@ -18,6 +18,8 @@ _DIGITS = str.maketrans("〇零○一二三四五六七八九", "000123456789")
 #: A leap year that no table has, which shows that dateutil found none.
 _NO_YEAR = 4
 _REPUBLIC_ERA = 1911
+#: 光绪24年 is not 2024.
+_REIGN = re.compile(r"(?<![于於])(?<=[\u4e00-\u9fff])\d\d?年")
 
 
 class Ambiguous(Exception):
@@ -47,6 +49,8 @@ def parse_day(text: str, order: str | None, year: int | None) -> date | None:
             return date(year, month, day)
         if re.search("民[国國]", text):
             written_year += _REPUBLIC_ERA
+        elif _REIGN.search(text):
+            return None
         elif written_year < 100:
             written_year += 2000 if written_year < 69 else 1900
         return date(written_year, month, day) if written_year >= 1000 else None
@@ -70,7 +74,9 @@ def _numbers(text: str, order: str | None) -> tuple[int | None, int, int] | None
     if not (found := _WITH_MARKS.match(text)):
         return None
     a, b, c = (int(number or 1) for number in found.groups())
-    if a > 31 or a == b == 0:  # Databases write 0000-00-00 for no date.
+    if found[1].startswith("000") or a == b == 0:
+        return None  # Databases write 0000-00-00 or 0001-01-01 for no date.
+    if a > 31:
         return a, b, c
     if not found[3]:
         return (b, a, 1) if b > 31 else (None, b, a) if order == "dmy" else (None, a, b)

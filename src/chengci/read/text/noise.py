@@ -10,7 +10,8 @@ from chengci.read.text.markdown import remove_markup
 _NAME = r"[0-9A-Za-z_\-·\u{3040}-\u{30ff}\u{3400}-\u{9fff}]+"
 _LINK_CHARACTER = r"[!#-;=?-~]"
 _NOISE = [
-    r"<[/!]?[A-Za-z\-][^<>]*>",
+    # A tag has Chinese only in its attributes, unlike `a<b 而且 c>d`.
+    r"<[/!]?[A-Za-z][\s!-;?-~]*(?:=[^<>]*)?>|<!--[^<>]*>",
     r"&#?[0-9A-Za-z]+;",
     rf"(?:[Hh]ttps?://|www\.){_LINK_CHARACTER}+",
     rf"(?:回[复覆] ?)?(?://)?[@＠]{_NAME}(?:\.[a-z]+)*(?: ?[:：])?",
