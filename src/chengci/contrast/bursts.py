@@ -19,6 +19,8 @@ from chengci.run.kernel import Array
 
 #: Of a word's posts: so many from its period, and so many of the nearest before it and after it.
 _POSTS_NOW, _POSTS_AROUND = 48, 16
+#: The weaker words of a busy period get smaller samples.
+_MAIN_WORDS = 30
 _WORDS_AT_ONCE = 1000
 _BACKGROUND_BYTES = 2**21
 
@@ -44,7 +46,12 @@ def sample_bursts(hot: pl.DataFrame, counts: Counts, posts: Posts, finder: Finde
     hot = hot.with_columns(is_general=in_general_dictionary(hot["word"]))
     chosen = pl.concat(counts.map(partial(_choose_posts, hot=hot, counts=counts)))
     hot = hot.join(chosen, ["row", "slice"], maintain_order="left").with_row_index("cell")
-    hot = hot.with_columns(heat=pl.col("count").sum().over("row"))
+    is_minor, now, near = pl.int_range(pl.len()).over("slice") >= _MAIN_WORDS, pl.col("now"), pl.col("around")
+    hot = hot.with_columns(
+        pl.when(is_minor & (now.list.len() > _POSTS_AROUND)).then(now.list.gather_every(3)).otherwise(now),
+        pl.when(is_minor).then(near.list.gather_every(4)).otherwise(near),
+        heat=pl.col("count").sum().over("row"),
+    )
     step = 1 + sum(block.stored.load().nbytes for block in posts.blocks) // _BACKGROUND_BYTES
     rates = background_rates("".join(text for _, text in posts.excerpts(np.arange(0, posts.labels.height, step))))
     for batch in hot.with_columns(batch=pl.col("cell").min().over("slice") // _WORDS_AT_ONCE).partition_by("batch"):

@@ -16,8 +16,8 @@ from chengci.run.kernel import Array, kernel
 _MARGIN = 20
 #: A *feature* is the hash of a character or of a pair.
 _FEATURES = 2**20
-#: What is in one context of e^3, or 20, says nothing of a story.
-_LEAST_IDF = 3
+#: What is in one context of 20 says nothing of a story.
+_MOST_RATE = 0.05
 #: A feature counts for as much as it exceeds its expected count by this many standard deviations.
 _DEVIATIONS = 2
 #: A context with fewer features is not preferred for being short, so that a bare word is no typical post.
@@ -48,20 +48,25 @@ class Contexts:
 
     features: Array
     rates: Array
-    #: A zero for each feature. The kernels count in it, and leave it as they found it.
+    #: Two rows with a zero for each feature. The kernels work in them, and leave them as they found them.
     scratch: Array
 
     @classmethod
     def of(cls, features: Array, rates: Array) -> "Contexts":
-        return cls(features, rates, np.zeros(_FEATURES))
+        return cls(features, rates, np.zeros((2, _FEATURES), np.int32))
 
     def similarities(self, spans: Array, firsts: Array) -> Array:
         """The cosine between the companies of each two words. `firsts` cuts the spans into those of each word."""
-        return _similarities(self.features, spans, firsts, self.rates, self.scratch)
+        products = _similarities(self.features, spans, firsts, self.rates, *self.scratch)
+        # A word with next to no company is like no other.
+        norms = np.sqrt(products.diagonal().clip(1))
+        cosines: Array = (products + products.T) / np.outer(norms, norms)
+        np.fill_diagonal(cosines, 1)
+        return cosines
 
     def most_typical(self, spans: Array, candidates: int) -> int:
         """Which of the first contexts has most in common with all the others."""
-        return _most_typical(self.features, spans, candidates, self.rates, self.scratch)
+        return _most_typical(self.features, spans, candidates, self.rates, self.scratch[0])
 
 
 @kernel
@@ -87,31 +92,32 @@ def _features(
 
 
 @kernel
-def _similarities(features: Array, spans: Array, firsts: Array, rates: Array, scratch: Array) -> Array:
-    words, room = len(firsts) - 1, np.sum(spans[:, 1] - spans[:, 0])
-    entries, weights, starts = np.empty(room + 1, np.int32), np.empty(room), np.zeros(words + 1, np.int64)
-    products, norms, end = np.zeros((words, words)), np.zeros(words), 0
+def _similarities(features: Array, spans: Array, firsts: Array, rates: Array, counts: Array, latest: Array) -> Array:
+    """An *entry* is a feature of a word. `latest` and `earlier` link the entries of each feature, counted from 1."""
+    words, room = len(firsts) - 1, np.sum(spans[:, 1] - spans[:, 0]) + 2
+    feature_of, word_of, earlier = np.empty((3, room), np.int32)
+    weights, products, end = np.empty(room), np.zeros((words, words)), 1
     for word in range(words):
+        start = stop = end
         for span in range(firsts[word], firsts[word + 1]):
             for feature in features[spans[span, 0] : spans[span, 1]]:
-                entries[end] = feature
-                end += scratch[feature] == 0
-                scratch[feature] += 1
-        starts[word + 1] = end
-        for entry in range(starts[word], end):
-            rate = rates[entries[entry]]
-            expected = rate * (firsts[word + 1] - firsts[word])
-            excess = scratch[entries[entry]] - expected - _DEVIATIONS * np.sqrt(expected)
-            weights[entry] = scratch[entries[entry]] = np.sqrt(max(excess, 0)) * max(-np.log(rate) - _LEAST_IDF, 0)
-            norms[word] += weights[entry] ** 2
-        norms[word] = np.sqrt(max(norms[word], 1))
-        for other in range(word):
-            product = 0.0
-            for entry in range(starts[other], starts[other + 1]):
-                product += weights[entry] * scratch[entries[entry]]
-            products[word, other] = products[other, word] = product / (norms[word] * norms[other])
-        for entry in range(starts[word], end):
-            scratch[entries[entry]] = 0
+                feature_of[stop] = feature
+                stop += counts[feature] == 0
+                counts[feature] += 1
+        for feature in feature_of[start:stop]:
+            expected = rates[feature] * (firsts[word + 1] - firsts[word])
+            excess = counts[feature] - expected - _DEVIATIONS * np.sqrt(expected)
+            counts[feature] = 0
+            if excess > 0 and rates[feature] < _MOST_RATE:
+                feature_of[end], word_of[end], earlier[end] = feature, word, latest[feature]
+                weights[end] = np.sqrt(excess) * np.log(_MOST_RATE / rates[feature])
+                other = latest[feature] = end
+                while other:
+                    products[word, word_of[other]] += weights[end] * weights[other]
+                    other = earlier[other]
+                end += 1
+    for feature in feature_of[1:end]:
+        latest[feature] = 0
     return products
 
 

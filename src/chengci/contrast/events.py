@@ -56,8 +56,8 @@ class _Event:
         return cls(episodes, weights, [word for word, _ in weights.most_common(_CORE_WORDS)])
 
     def goes_on_in(self, episode: _Episode) -> bool:
-        """It is compared by its core, and not by its last episode, or it would drift from one story to the next."""
-        if self.episodes[0].slice == episode.slice or episode.own.keys().isdisjoint(self.core):
+        """It is compared as a whole, and not by its last episode, or it would drift from one story to the next."""
+        if self.episodes[0].slice == episode.slice:
             return False
         common = [word for word in episode.own if word in self.weights]
         least, most = sorted(
@@ -126,8 +126,10 @@ def _followed(episodes: Sequence[_Episode], periods: Periods) -> list[list[_Epis
         ended += compress(running, is_over)
         running = [event for event, over in zip(running, is_over, strict=True) if not over]
         for episode in of_slice:
-            continued = [event for event in running if event.goes_on_in(episode)]
-            running = [event for event in running if event not in continued]
+            words = set(episode.own)
+            continued = [event for event in running if not words.isdisjoint(event.core) and event.goes_on_in(episode)]
+            for event in continued:
+                running.remove(event)
             running.append(_Event.of(continued, episode))
     return [event.episodes for event in ended + running]
 

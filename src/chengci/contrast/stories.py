@@ -6,12 +6,12 @@ Some pairs are *rivals* and stay apart whatever else joins them, so that a gener
 The constants were chosen on a hundred days of headlines, with model-labelled stories.
 """
 
+import re
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 import numpy as np
 
-from chengci.run.kernel import Array
+from chengci.run.kernel import Array, kernel
 
 #: Either is enough to join two words: so like a company, or this share of one's posts, beyond chance, with the other.
 _ALIKE, _TOGETHER = 0.06, 0.5
@@ -76,13 +76,37 @@ def _rivals(bursts: Bursts, ties: Array) -> Array:
     never_meet = np.outer(has_enough, has_enough) & (np.maximum(bursts.ever_together, bursts.ever_together.T) < _NEVER)
     is_busy_name = (bursts.count >= _MANY_POSTS) & ~bursts.is_general
     specificity = bursts.burstiness * np.where(bursts.is_general, GENERAL_WEIGHT, 1)
-    are_sides = is_with @ (is_with & (_MORE_SPECIFIC * specificity[:, None] < specificity)).T
-    rivals: Array = (never_meet & (is_with @ is_with.T)) | (np.outer(is_busy_name, is_busy_name) & (ties < 1))
-    rivals &= ~are_sides & ~are_sides.T & ~np.eye(len(ties), dtype=bool)
-    for one, other in np.argwhere(rivals):  # Two spellings of a name never meet either: 核污水 and 核污染水.
-        rivals[one, other] = SequenceMatcher(None, bursts.words[one], bursts.words[other]).ratio() <= 0.5
-    rivals &= rivals.T
+    are_sides = _overlaps(is_with, is_with & (_MORE_SPECIFIC * specificity[:, None] < specificity)) > 0
+    rivals: Array = (never_meet & (_overlaps(is_with, is_with) > 0)) | (
+        np.outer(is_busy_name, is_busy_name) & (ties < 1)
+    )
+    rivals &= ~are_sides & ~are_sides.T
+    if rivals.any():
+        rivals &= ~_are_spelled_alike(bursts.words)
     return rivals
+
+
+def _are_spelled_alike(words: list[str]) -> Array:
+    """Whether they share most of their characters. Two spellings of a name never meet either: 核污水 and 核污染水."""
+    pieces = [set(re.findall("[a-z0-9]+|.", word.lower())) for word in words]
+    column = {piece: at for at, piece in enumerate(set().union(*pieces))}
+    has = np.zeros((len(words), len(column)), bool)
+    for row, own in enumerate(pieces):
+        has[row, [column[piece] for piece in own]] = True
+    common = _overlaps(has, has)
+    are_alike: Array = 4 * common > np.add.outer(common.diagonal(), common.diagonal())
+    return are_alike
+
+
+@kernel
+def _overlaps(rows: Array, others: Array) -> Array:
+    """In how many columns each two rows are both true. They are sparse, and BLAS would start threads for each."""
+    overlaps = np.zeros((len(rows), len(others)))
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            for other in range(len(others) if rows[row, column] else 0):
+                overlaps[row, other] += others[other, column]
+    return overlaps
 
 
 def _clusters(ties: Array, rivals: Array) -> list[list[int]]:
@@ -94,8 +118,8 @@ def _clusters(ties: Array, rivals: Array) -> list[list[int]]:
     members = [[word] for word in range(len(ties))]
     strongest, total, sizes = ties.copy(), ties.copy(), np.ones(len(ties))
     is_barred = rivals | np.eye(len(ties), dtype=bool)
+    tie = np.where(is_barred, 0, ties)
     while True:
-        tie = np.where(is_barred, 0, (strongest + total / np.outer(sizes, sizes)) / 2)
         kept, gone = sorted(divmod(int(tie.argmax()), len(ties)))
         if tie[kept, gone] < 1:
             return [sorted(cluster) for cluster in members if cluster]
@@ -103,4 +127,6 @@ def _clusters(ties: Array, rivals: Array) -> list[list[int]]:
             table[kept] = table[:, kept] = join(table[kept], table[gone])
         is_barred[gone] = is_barred[:, gone] = True
         sizes[kept] += sizes[gone]
+        tie[gone] = tie[:, gone] = 0
+        tie[kept] = tie[:, kept] = ~is_barred[kept] * (strongest[kept] + total[kept] / (sizes[kept] * sizes)) / 2
         members[kept], members[gone] = members[kept] + members[gone], []
