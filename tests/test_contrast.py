@@ -196,10 +196,14 @@ def test_weibo_events_and_shuffled_times(data):
     table = chengci.trends(path, every="day", top=10)
     hot = set(table.select("word", "period").rows())
     events = pl.read_csv(data / "checklists/weibo_events.tsv", separator="\t", try_parse_dates=True).rows()
-    assert sum(any((word, str(day + timedelta(off))) in hot for off in (-1, 0, 1)) for word, day in events) >= 11
+    assert sum(any((word, str(day + timedelta(off))) in hot for off in (-1, 0, 1)) for word, day in events) >= 12
     assert "冰墩" not in table["word"]
-    shuffled = pl.read_ndjson(lzma.decompress(path.read_bytes())).with_columns(pl.col("time").shuffle(1))
-    assert chengci.trends(shuffled, every="day", top=10).height <= 0.01 * table.height
+    assert any(word == "ChatGPT" and day.startswith("2023-02") for word, day in hot)
+    titles = pl.read_ndjson(lzma.decompress(path.read_bytes())).filter(pl.col("time") >= pl.lit("2023-06"))
+    assert chengci.trends(titles.with_columns(pl.col("time").shuffle(1)), events=True).height <= 3
+    briefing = chengci.trends(titles, events=True, since="2023-09-05", until="2023-09-05")
+    [coffee] = briefing.filter(pl.col("words").str.contains("瑞幸|酱香拿铁|茅台"))["words"]
+    assert {"瑞幸", "酱香拿铁"} <= set(coffee.split("、"))
 
 
 def test_shop_categories_and_shuffled_labels(data):
