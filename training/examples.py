@@ -29,7 +29,7 @@ class Passage:
     def gradient(self, candidates: Candidates, outputs: Array) -> Array:
         """Of the teachers' path's negative log-likelihood: the expected counts less the teachers'."""
         weight, pair = verdict.lattice_weights(candidates, self.nodes, outputs)
-        uses, pairs = np.zeros((2, len(self.nodes), 2), np.uint32)
+        uses, pairs = (np.zeros((len(self.nodes), width), np.uint32) for width in (lattice.NARROW, 2))
         first_unit = int(np.searchsorted(self.nodes, candidates.alphabet.first_unit))
         weights = lattice.Weights(self.prefix, weight, pair, first_unit)
         lattice.tally_paths(self.ids, self.longest, self.lengths, weights, lattice.NO_TRAITS, uses, pairs)

@@ -24,7 +24,7 @@ SCRAPS, SCRAPS_EACH = [50, 90, 180, 360, 900], 14
 #: In stretches of 600 pieces.
 MIXTURES = [1, 1, 2, 2, 30, 60, 100, 200, 400, 1000]
 UNPUNCTUATED = [("news", 20), ("news", 90), ("news", 400), ("novels", 30), ("novels", 200), ("medicine", 60)]
-#: The least counts of very large corpora, whose first pass is over a sample, are imitated on these.
+#: The least counts of very large corpora, whose passes read a sample, are imitated on these.
 THINNED = [("novels", 1300, 9), ("news", 1100, 6), ("headlines", 700, 12)]
 
 

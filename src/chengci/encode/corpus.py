@@ -187,7 +187,7 @@ def encode_batch(batch: Batch, names: list[str], mixed: bool, dedupe: bool | Non
     if mixed and dedupe is not False:
         skipped.append(evidence.stutter_spans(block.ids, tokens))
         fingerprints.append(evidence.passage_fingerprints(tokens.symbols, tokens.kinds))
-    counts = np.bincount(block.ids)[block.symbols >= CODE_POINTS] if block.runs else np.zeros(0, int)
+    counts = np.bincount(block.ids[tokens.symbols < 0], minlength=len(block.symbols))[block.symbols >= CODE_POINTS]
     return EncodedBlock(
         stored=store.put(block.ids),
         symbols=block.symbols,

@@ -9,7 +9,7 @@ import numpy as np
 
 from chengci.encode.characters import HAN, JOINER, KATAKANA, LETTER, LINE, NUMERALS, SPACE, to_points
 from chengci.encode.tokens import Tokens
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Store, Stored
 
@@ -36,20 +36,18 @@ def foreign_spans(symbols: Array, kinds: Array) -> Array:
     start = runs = 0
     starts_line = True
     for at in range(len(symbols)):
-        kind = kinds[at]
+        symbol, kind = symbols[at], kinds[at]
         runs += kind >= LETTER
-        is_chinese = JOINER <= kind <= KATAKANA
-        if is_chinese or kind == LINE or (not starts_line and _is_chinese_mark(symbols[at])):
-            if runs > _MOST_RUNS or (runs and starts_line and kind == LINE):
-                spans[found, 0], spans[found, 1] = start, at
-                found += 1
-            start, runs, starts_line = at + 1, 0, kind == LINE
+        is_chinese_mark = ((symbol >= 0x3001) & (symbol <= 0x3011)) | ((symbol >= 0xFF01) & (symbol <= 0xFF1F))
+        ends = ((kind >= JOINER) & (kind <= KATAKANA)) | (kind == LINE) | (is_chinese_mark & (not starts_line))
+        if ends & (runs > 0):
+            is_line = starts_line and kind == LINE
+            spans[found, 0], spans[found, 1] = start, at + is_line
+            found += is_line or runs > _MOST_RUNS
+            runs = 0
+        start = max(start, (at + 1) * ends)
+        starts_line = (kind == LINE) | (starts_line & (not ends))
     return spans[:found].copy()
-
-
-@kernel
-def _is_chinese_mark(symbol: Int) -> bool:
-    return bool(0x3001 <= symbol <= 0x3011 or 0xFF01 <= symbol <= 0xFF1F)
 
 
 def stutter_spans(block_ids: Array, tokens: Tokens) -> Array:
@@ -67,9 +65,10 @@ def _stutters(ids: Array, symbols: Array, is_numeral: Array) -> Array:
         period = at - last_seen[id]
         last_seen[id] = at
         start, stop = at - period, at + 1
-        if symbols[np.uint64(at)] == ord("\n"):
-            line_start = stop
-        elif (period <= _LONGEST_STUTTER) & (start >= line_start) & (stop < len(ids)):
+        line_start = stop if symbols[np.uint64(at)] == ord("\n") else line_start
+        # One test for all, which seldom holds, so that the processor can predict it.
+        goes_on = ids[np.uint64(min(stop, len(ids) - 1))] == ids[np.uint64(max(start + 1, 0))]
+        if (period <= _LONGEST_STUTTER) & (start >= line_start) & (stop < len(ids)) & goes_on:
             while stop < len(ids) and ids[stop] == ids[stop - period]:
                 stop += 1
             while stop > at + 1 and start > line_start and ids[start - 1] == ids[start - 1 + period]:
@@ -102,8 +101,8 @@ def passage_fingerprints(symbols: Array, kinds: Array) -> Array:
         symbol, kind = symbols[at], kinds[at]
         if kind > SPACE:
             digest = (digest ^ symbol) * 0x2545F4914F6CDD1D + 0x9E3779B1
-            size += HAN <= kind <= KATAKANA
-        if kind < HAN and (kind == LINE or symbol == 0x3002 or symbol == 0xFF01 or symbol == 0xFF1F):  # 。！？
+        size += (kind >= HAN) & (kind <= KATAKANA)
+        if (kind == LINE) | (symbol == 0x3002) | (symbol == 0xFF01) | (symbol == 0xFF1F):  # 。！？
             if size:
                 digests[sentences], sizes[sentences] = digest ^ (digest >> 29), size
                 spans[sentences, 0], spans[sentences, 1] = start, at + 1

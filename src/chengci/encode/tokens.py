@@ -18,6 +18,8 @@ _ZERO_WIDTH_JOINER = 0x200D
 #: A plus closes a run of up to this many characters, as in A+ and CD4+. After a longer one it means "and".
 _SHORT_RUN = 3
 _LONGEST_SCHEME = 8
+#: As bits, the kinds that may not be tokens by themselves.
+_NEEDS_CARE = sum(1 << kind for kind in (SPACE, INVISIBLE, ATTACHED, JOINER, LETTER, DIGIT))
 
 # What an ASCII or folded sign may do in a run.
 _JOINS_ANY, _JOINS_DIGITS, _JOINS_LETTERS, _ENDS_NUMBER, _IN_LINK, _ENDS_SENTENCE = (1 << n for n in range(6))
@@ -69,11 +71,12 @@ def _tokenise(points: Array, kinds: Array, forms: Array, roles: Array) -> tuple[
     while start < size:
         point, stop = points[np.uint64(start)], start + 1
         kind, symbol = np.int64(kinds[point]), np.int64(forms[point])
-        after = kinds[points[np.uint64(stop)]] if stop < size else LINE
-        if kind != HAN or after != HAN:
+        is_after_joiner = points[np.uint64(max(start - 1, 0))] == _ZERO_WIDTH_JOINER
+        if (_NEEDS_CARE >> kind) & 1 | is_after_joiner:
+            after = kinds[points[np.uint64(stop)]] if stop < size else LINE
             is_after_cjk, is_before_cjk = HAN <= before <= KATAKANA, HAN <= after <= KATAKANA
             is_one_space = (point == 0x20 or point == GAP_POINT) and min(before, after) >= HAN
-            is_emoji_part = before == MARK and start > 0 and points[start - 1] == _ZERO_WIDTH_JOINER and kind == MARK
+            is_emoji_part = is_after_joiner and before == MARK and kind == MARK
             is_silent = before > LINE and (kind == INVISIBLE or (kind == ATTACHED and before > GAP))
             if is_silent or is_emoji_part or (is_one_space and is_after_cjk != is_before_cjk):
                 start = stop

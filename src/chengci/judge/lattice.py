@@ -15,13 +15,13 @@ from chengci.run.kernel import Array, Int, kernel, prefetch
 ONE = 2**8
 #: A 32-bit tally cannot overflow in this many positions.
 MOST_POSITIONS = 2**32 // ONE - 1
-#: A node's tallies in the first pass: its uses, how often a word's edge falls at each of its ends, its occurrences,
+#: A node's tallies in the first pass: its uses, its occurrences, how often a word's edge falls at each of its ends,
 #: then its neighbours' traits.
-USES, LEFT_CUT, RIGHT_CUT, SEEN, TRAITS = range(5)
+USES, SEEN, LEFT_CUT, RIGHT_CUT, TRAITS = range(5)
 #: Traits for each side. A node's tallies then fill one cache line.
 TRAIT_COUNT, WIDTH = 6, 16
-#: In the second pass there are two: its uses, and those of them that repeat one in the same post.
-REPEATS, NARROW = 1, 2
+#: In the second pass the third tally is the uses that repeat one in the same post, and there are no more.
+REPEATS, NARROW = 2, 4
 OPENING, CLOSING = range(2)
 NO_TRAITS = np.zeros((0, TRAIT_COUNT), np.uint32)
 #: A longer line, such as a whole book on one, counts as several posts.
@@ -85,6 +85,7 @@ def tally_paths(
                 chance = reach * weight[words[_at(length)]]
                 cut[_at(start + length)] += chance
                 tallies[words[_at(length)], USES] += _whole(chance)
+                tallies[words[_at(length)], SEEN] += np.uint32(ONE)
                 likeliest = words[_at(length)] if chance > 0.5 else likeliest
             if width == NARROW:
                 post = start if (ids[_at(start)] == 0) | (start - post >= _LONGEST_POST) else post
@@ -113,7 +114,6 @@ def _tally_sides(
             after = _at(ids[_at(stop)] if stop < len(ids) else 0)
             tallies[node, LEFT_CUT] += _whole(cut[_at(start)])
             tallies[node, RIGHT_CUT] += _whole(cut[_at(stop)])
-            tallies[node, SEEN] += np.uint32(ONE)
             for column in range(half):
                 sums[node, TRAITS // 2 + column] += terms[before, column]
                 sums[node, TRAITS // 2 + half + column] += terms[after, column]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from chengci.encode.characters import LINE, SPACE
 from chengci.encode.corpus import Corpus, Shard
 from chengci.judge import lattice
 from chengci.measure import trie
@@ -15,8 +16,8 @@ from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store, Stored
 
-#: The first pass reads a sample in which the rarest candidates occur about this often. A small corpus is read whole.
-_SAMPLED_OCCURRENCES = 3
+#: Each pass reads a sample in which the rarest candidates occur at least this often, so a small corpus is read whole.
+_FIRST_SAMPLE, _SECOND_SAMPLE = 3, 4
 #: The sample is made of clauses. Without punctuation, it is made of stretches of this length.
 _LONGEST_CLAUSE = 256
 #: A task's tallies are added to the others' once for this much text.
@@ -32,15 +33,11 @@ class Tallies:
     sums: Array
     pairs: Array
 
-    @property
-    def is_sampled(self) -> bool:
-        return bool(self.sums.shape[1] == lattice.WIDTH)
-
     def column(self, column: int) -> Array:
         return self.sums[:, column].astype(np.float32) / lattice.ONE
 
     def means(self, rows: slice | Array) -> Array:
-        """The first pass's sums, over the occurrences that it saw."""
+        """The sums, over the occurrences that the pass saw."""
         sums = self.sums[rows].astype(np.float32)
         return np.asarray(sums / np.maximum(sums[:, lattice.SEEN, None], 1))
 
@@ -56,7 +53,7 @@ class _Task(NamedTuple):
 def tally(
     candidates: Candidates, nodes: Array, weight: Array, pair: Array, traits: Array, corpus: Corpus, runner: Runner
 ) -> Tallies:
-    """With `traits` it is the first pass, which tallies each occurrence's surroundings in a sample of the text."""
+    """With `traits` it is the first pass, which also tallies each occurrence's surroundings."""
     row_of_node = np.zeros(len(candidates), np.int32)
     row_of_node[nodes] = np.arange(len(nodes))
     prefix = row_of_node[candidates.prefix[nodes]]
@@ -64,7 +61,7 @@ def tally(
         trie.build_edges(prefix, candidates.last_unit[nodes]),
         lattice.Weights(prefix, weight[nodes], pair, candidates.alphabet.first_unit),
         traits,
-        period=max(1, round(candidates.min_count / _SAMPLED_OCCURRENCES)) if len(traits) else 1,
+        period=max(1, candidates.min_count // (_FIRST_SAMPLE if len(traits) else _SECOND_SAMPLE)),
     )
     # Where no count can overflow 32 bits, runs are long and the first one's tallies become the totals.
     is_narrow = candidates.count.max() <= lattice.MOST_POSITIONS
@@ -97,16 +94,16 @@ def _tally(shards: Sequence[Shard], shared: Shared[_Task], outbox: Store) -> tup
     sums = lattice.new_tallies(len(weights.prefix), lattice.WIDTH if len(traits) else lattice.NARROW)
     pairs = np.zeros(weights.pair.shape, np.uint32)
     for shard in shards:
-        ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period)
+        ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period, len(traits))
         lattice.tally_paths(ids, *trie.longest_matches(edges, ids, weights.first_unit), weights, traits, sums, pairs)
     return outbox.put(sums), outbox.put(pairs)
 
 
 @kernel
-def _sample(ids: Array, first_unit: int, period: int) -> Array:
-    """Clauses drawn by a fixed sequence of random numbers, so that no rhythm in the text can bias them."""
+def _sample(ids: Array, first_unit: int, period: int, state: int) -> Array:
+    """Clauses drawn by a sequence of random numbers from `state`, so that no rhythm in the text can bias them."""
     kept = np.empty(len(ids) + 1, ids.dtype)
-    end = start = state = 0
+    end = start = 0
     while start < len(ids):
         stop, limit = start, min(len(ids) - 1, start + _LONGEST_CLAUSE)
         while stop < limit and ids[np.uint64(stop)] >= first_unit:
@@ -116,6 +113,8 @@ def _sample(ids: Array, first_unit: int, period: int) -> Array:
             for at in range(start, stop):
                 kept[np.uint64(end + at - start)] = ids[np.uint64(at)]
             end += stop + 1 - start
-            kept[end - 1] = 0
+            kept[end - 1] = SPACE
+        if end and ids[stop] == LINE:
+            kept[end - 1] = LINE
         start = stop + 1
     return kept[:end]

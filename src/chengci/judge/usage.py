@@ -141,7 +141,7 @@ def usage_table(counted: Counted, tallies: Tallies, log_odds: Array, each_batch:
     count, is_long = np.maximum(table.count[nodes], 1), table.length[nodes] > 1
     log_odds = log_odds[nodes].clip(-_SURE, _SURE) * is_long
     chance = _in_steps(is_long / (1 + np.exp(-log_odds)))
-    occurrences = tallies.column(lattice.SEEN) if tallies.is_sampled else count
+    occurrences = tallies.column(lattice.SEEN)
     used_share = _in_steps(
         (tallies.column(lattice.USES) + _PRIOR_OCCURRENCES * chance) / (occurrences + _PRIOR_OCCURRENCES)
     )

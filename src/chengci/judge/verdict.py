@@ -24,8 +24,8 @@ _USED = [*_COUNTED, *features.names(usage.COMPANY), *features.names(usage.USAGE)
 #: The inputs of each round's network.
 INPUTS = [_COUNTED, _USED, _USED]
 
-#: Log-odds under which a candidate is left off the shortlist. Few words are lost, and most of the work is saved.
-_HOPELESS = -3.5
+#: For each pass, the log-odds under which a candidate is left off the shortlist. That loses few words.
+_HOPELESS = -3, -2.5
 #: A pair this many times over `min_count` stays on it anyway, or it would be taken for an unseen pair.
 _COMMON_PAIR = 8
 #: A segmenter needs the candidates with at least this many uses.
@@ -72,7 +72,7 @@ class Rounds:
 
     def first(self, judge: Network) -> None:
         self._weigh(judge)
-        tallies = self._tally(usage.traits(self.candidates, self._weight))
+        tallies = self._tally(usage.traits(self.candidates, self._weight), _HOPELESS[0])
         self._is_possible[spelling.pieces_of_numbers(self.counted, tallies)] = False
         self._tables = [*self.counted.tables, usage.company_table(tallies, self._each_batch)]
         self._tables.append(usage.usage_table(self.counted, tallies, self._log_odds, self._each_batch))
@@ -83,15 +83,18 @@ class Rounds:
         candidates, weight, included = self.candidates, self._weight, self._included
         weight[(candidates.length > 1) & ~self._is_possible] = 0
         weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
-        self._tallies = self._tally(lattice.NO_TRAITS)
+        self._tallies = self._tally(lattice.NO_TRAITS, _HOPELESS[1])
         self._tables.append(usage.usage_table(self.counted, self._tallies, self._log_odds, self._each_batch))
 
     def third(self, judge: Network) -> Verdict:
         self._weigh(judge)
         self._weight[self._tallies.row_of_node == 0] = 0
         uses, posts = np.zeros((2, len(self.candidates)), np.float32)
-        uses[self.shortlist] = self._tallies.column(lattice.USES)
-        posts[self.shortlist] = (uses[self.shortlist] - self._tallies.column(lattice.REPEATS)).clip(0)
+        tallies, count = self._tallies, self.candidates.count[self.shortlist]
+        seen, used = tallies.column(lattice.SEEN), tallies.column(lattice.USES)
+        # A string that the sample missed is taken to be used.
+        uses[self.shortlist] = np.where(seen > 0, used * (count / seen.clip(1)), count)
+        posts[self.shortlist] = uses[self.shortlist] * (1 - tallies.column(lattice.REPEATS) / used.clip(1)).clip(0)
         posts[self._included] = self.candidates.count[self._included]
         odds = np.exp(self._log_odds.clip(-40, 40)) * self._is_possible
         odds[self._loanwords] = np.maximum(odds[self._loanwords], spelling.LOANWORD_ODDS)
@@ -113,8 +116,8 @@ class Rounds:
 
         self._each_batch(weigh_batch, len(self.shortlist))
 
-    def _tally(self, traits: Array) -> passes.Tallies:
-        self.shortlist = _shortlist(self.candidates, self._log_odds, self._included)
+    def _tally(self, traits: Array, hopeless: float) -> passes.Tallies:
+        self.shortlist = _shortlist(self.candidates, self._log_odds > hopeless, self._included)
         return passes.tally(
             self.candidates, self.shortlist, self._weight, self._pair, traits, self._corpus, self._runner
         )
@@ -145,10 +148,10 @@ def lattice_weights(candidates: Candidates, nodes: Array, outputs: Array) -> tup
     return np.where(length > 0, weights[:, 0], np.float32(1)), weights[:, 1:] * can_pair[:, None]
 
 
-def _shortlist(candidates: Candidates, log_odds: Array, included: Array) -> Array:
+def _shortlist(candidates: Candidates, is_hopeful: Array, included: Array) -> Array:
     """Every symbol, then the hopeful candidates and their prefixes, commonest first for the cache's sake."""
     length, count = candidates.length, candidates.count
-    is_in = (log_odds > _HOPELESS) | ((length == 2) & (count >= _COMMON_PAIR * candidates.min_count))
+    is_in = is_hopeful | ((length == 2) & (count >= _COMMON_PAIR * candidates.min_count))
     is_in[included] = True
     for size in range(int(length.max()), 2, -1):
         is_in[candidates.prefix[is_in & (length == size)]] = True
