@@ -1,5 +1,7 @@
 """Word lists and segmentations against corpora that people segmented."""
 
+import re
+
 import chengci
 from benchmarks.corpora import Corpora
 from benchmarks.scoring import read_dictionary, score_segmentation, score_words
@@ -10,7 +12,7 @@ GOLD = "pd199801 msr_test cityu_test zx novel_fanren medical_dm ud_gsdsimp ud_ky
 
 def run(corpora: Corpora) -> None:
     columns = ["R-precision", "Long words", "`classic`", "Default list: precision, length", "`--new` p@100"]
-    heading("Accuracy", "Corpus", *columns, "Segmentation F1")
+    heading("Accuracy", "Corpus", *columns, "Unpunctuated: precision", "Segmentation F1")
     known = read_dictionary(corpora.data / "gold/jieba_dict.txt.xz")
     for name in GOLD:
         raw, gold = corpora.segmented(name)
@@ -24,5 +26,6 @@ def run(corpora: Corpora) -> None:
             score_words(chengci.discover(raw, method="classic"), gold).all.r_precision,
             f"{default.precision:.3f}, {default.listed / default.expected:.2f} R",
             score_words(lexicon.filter(new=True), gold, known).new.precision_at_100,
+            score_words(chengci.discover(re.sub(r"[^\w\n]", "", raw.read_text("utf-8"))), gold).all.precision,
             score_segmentation(lexicon.segment(["".join(words) for words in gold]), gold).f1,
         )

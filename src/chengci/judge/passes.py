@@ -12,11 +12,13 @@ from chengci.encode.corpus import Corpus, Shard
 from chengci.judge import lattice
 from chengci.measure import trie
 from chengci.measure.candidates import Candidates
+from chengci.measure.engine import default_min_count
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store, Stored
 
-#: Each pass reads a sample in which the rarest candidates occur at least this often, so a small corpus is read whole.
+#: Each pass reads a sample in which a string of the default least count occurs at least this often, and one of a
+#: lower least count half as often. So a small corpus is read whole.
 _FIRST_SAMPLE, _SECOND_SAMPLE = 3, 4
 #: The sample is made of clauses. Without punctuation, it is made of stretches of this length.
 _LONGEST_CLAUSE = 256
@@ -57,11 +59,12 @@ def tally(
     row_of_node = np.zeros(len(candidates), np.int32)
     row_of_node[nodes] = np.arange(len(nodes))
     prefix = row_of_node[candidates.prefix[nodes]]
+    rarest = min(max(candidates.min_count, default_min_count(candidates.total)), 2 * candidates.min_count)
     task = _Task(
         trie.build_edges(prefix, candidates.last_unit[nodes]),
         lattice.Weights(prefix, weight[nodes], pair, candidates.alphabet.first_unit),
         traits,
-        period=max(1, candidates.min_count // (_FIRST_SAMPLE if len(traits) else _SECOND_SAMPLE)),
+        period=max(1, rarest // (_FIRST_SAMPLE if len(traits) else _SECOND_SAMPLE)),
     )
     # Where no count can overflow 32 bits, runs are long and the first one's tallies become the totals.
     is_narrow = candidates.count.max() <= lattice.MOST_POSITIONS

@@ -61,10 +61,8 @@ def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> 
         nodes = np.flatnonzero(length == size).astype(np.int32)
         batches = [nodes[start : start + _LINKED_AT_ONCE] for start in range(0, len(nodes), _LINKED_AT_ONCE)]
         list(runner.map_here(link, batches, None))
-    return Candidates(
-        corpus.alphabet, total, min_count, prefix, suffix, last_unit, length, count, cohesion,
-        table.entropy, table.shares,
-    )  # fmt: skip
+    figures = (count, cohesion, table.entropy, table.shares)
+    return Candidates(corpus.alphabet, total, min_count, prefix, suffix, last_unit, length, *figures)
 
 
 def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> tuple[Tallies, list[Found]]:
