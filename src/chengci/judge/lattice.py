@@ -20,13 +20,12 @@ MOST_POSITIONS = 2**32 // ONE - 1
 USES, SEEN, LEFT_CUT, RIGHT_CUT, TRAITS = range(5)
 #: Traits for each side. A node's tallies then fill one cache line.
 TRAIT_COUNT, WIDTH = 6, 16
-#: In the second pass the third tally is the uses that repeat one in the same post, and there are no more.
-REPEATS, NARROW = 2, 4
+#: In the second pass, the first two are followed by the uses that repeat one in the same post, and the last such post.
+REPEATS, _LAST_POST, NARROW = 2, 3, 4
 OPENING, CLOSING = range(2)
 NO_TRAITS = np.zeros((0, TRAIT_COUNT), np.uint32)
 #: A longer line, such as a whole book on one, counts as several posts.
 _LONGEST_POST = 1024
-_RECENT_WORDS = 2**11
 _AHEAD = 16
 _BLOCK = 1024
 
@@ -52,7 +51,8 @@ def tally_paths(
     prefix, weight, pair, first_unit = weights
     size = len(ids)
     ratio, cut = np.ones(size + 2), np.zeros(size + 2)
-    recent, post = np.full(_RECENT_WORDS, -1, np.int64), 0
+    # Node 0 keeps the number of posts so far, from one call to the next.
+    post, post_size = tallies[0, _LAST_POST] + np.uint32(1), 0
     words = np.empty(256, np.uint32)
     width = tallies.shape[1]
     high = 0
@@ -88,10 +88,11 @@ def tally_paths(
                 tallies[words[_at(length)], SEEN] += np.uint32(ONE)
                 likeliest = words[_at(length)] if chance > 0.5 else likeliest
             if width == NARROW:
-                post = start if (ids[_at(start)] == 0) | (start - post >= _LONGEST_POST) else post
-                use, slot = post << 32 | np.int64(likeliest), _at(likeliest % _RECENT_WORDS)
-                tallies[likeliest, REPEATS] += np.uint32(ONE * (recent[slot] == use))
-                recent[slot] = use
+                tallies[likeliest, REPEATS] += np.uint32(ONE * (tallies[likeliest, _LAST_POST] == post))
+                tallies[likeliest, _LAST_POST] = post
+                post_size += ids[_at(start)] >= first_unit
+                is_over = (ids[_at(start)] == 0) | (post_size >= _LONGEST_POST)
+                post, post_size = post + np.uint32(is_over), post_size * (not is_over)
             if longest == 1 and start + 1 < high:
                 first, second = ids[_at(start)], ids[_at(start + 1)]
                 chance = reach * ratio[_at(start + 1)] * pair[first, OPENING] * pair[second, CLOSING]
@@ -100,6 +101,8 @@ def tally_paths(
                 pair_tallies[second, CLOSING] += _whole(chance)
         if width == WIDTH:
             _tally_sides(ids, nodes, lengths, prefix, cut, range(low, high), traits, tallies)
+        else:
+            tallies[0, _LAST_POST] = post
 
 
 @kernel
