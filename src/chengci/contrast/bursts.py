@@ -136,6 +136,7 @@ def _samples(
         bursts = Bursts(
             names[own],
             count[own],
+            ever.diagonal(),
             is_general[own],
             burstiness=heat[own] / total[own],
             # One more post makes a share of a few posts less sure.

@@ -14,11 +14,13 @@ import numpy as np
 from chengci.run.kernel import Array, kernel
 
 #: Either is enough to join two words: so like a company, or this share of one's posts, beyond chance, with the other.
-_ALIKE, _TOGETHER = 0.06, 0.5
+_ALIKE, _TOGETHER = 0.055, 0.5
 #: With this many posts in the period, it means something that a word never meets another...
 _ENOUGH_POSTS = 5
 #: ...and with this many, that a name is not tied to another.
 _MANY_POSTS = 7
+#: A day's job has no later posts to read, so its samples are smaller than this, and less alike.
+_USUAL_SAMPLE = 35
 #: Shares of a word's posts: in which it never meets another, and in which it is much used with another.
 _NEVER, _MUCH = 0.03, 0.3
 #: A word that is so much more specific than those it is used with is their story, and not a general word.
@@ -34,6 +36,8 @@ class Bursts:
     words: list[str]
     #: Posts in the period.
     count: Array
+    #: Posts whose text was read, from the period and around it.
+    sampled: Array
     #: Whether the general dictionary has it.
     is_general: Array
     #: The share of all its posts that are in periods where it is hot.
@@ -59,6 +63,7 @@ def find_stories(bursts: Bursts) -> list[Story]:
         return [Story([0], [0])]
     # Larger samples of posts have more in common by chance.
     least_alike = _ALIKE * np.sqrt(np.minimum.outer(bursts.count, bursts.count) / _ENOUGH_POSTS).clip(1, 2)
+    least_alike *= np.sqrt(np.minimum.outer(bursts.sampled, bursts.sampled) / _USUAL_SAMPLE).clip(0.7, 1)
     ties = np.maximum(bursts.alike / least_alike, np.maximum(bursts.together, bursts.together.T) / _TOGETHER)
     rivals, stories = _rivals(bursts, ties), []
     for words in _clusters(ties, rivals):
@@ -75,14 +80,15 @@ def _rivals(bursts: Bursts, ties: Array) -> Array:
     is_with, has_enough = bursts.together >= _MUCH, bursts.count >= _ENOUGH_POSTS
     never_meet = np.outer(has_enough, has_enough) & (np.maximum(bursts.ever_together, bursts.ever_together.T) < _NEVER)
     is_busy_name = (bursts.count >= _MANY_POSTS) & ~bursts.is_general
+    rivals: Array = never_meet & (_overlaps(is_with, is_with) > 0)
+    rivals |= np.outer(is_busy_name, is_busy_name) & (ties < 1)
+    if not rivals.any():
+        return rivals
     specificity = bursts.burstiness * np.where(bursts.is_general, GENERAL_WEIGHT, 1)
-    are_sides = _overlaps(is_with, is_with & (_MORE_SPECIFIC * specificity[:, None] < specificity)) > 0
-    rivals: Array = (never_meet & (_overlaps(is_with, is_with) > 0)) | (
-        np.outer(is_busy_name, is_busy_name) & (ties < 1)
-    )
-    rivals &= ~are_sides & ~are_sides.T
-    if rivals.any():
-        rivals &= ~_are_spelled_alike(bursts.words)
+    are_alike = _are_spelled_alike(bursts.words)
+    is_side_of = is_with & ((_MORE_SPECIFIC * specificity[:, None] < specificity) | (are_alike & ~bursts.is_general))
+    are_sides = _overlaps(is_with, is_side_of) > 0
+    rivals &= ~(are_sides | are_sides.T | are_alike)
     return rivals
 
 
