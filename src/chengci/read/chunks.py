@@ -43,6 +43,12 @@ class Chunk:
     def is_table(self) -> bool:
         return not isinstance(self.content, str)
 
+    @property
+    def characters(self) -> int:
+        return len(self.content) + (
+            0 if isinstance(self.content, str) else int(self.content["text"].estimated_size()) // 3
+        )
+
 
 def read_chunks(sources: Iterable[Source], request: Request, notes: Notes) -> Iterator[Chunk]:
     reader = reader_for(request, notes)

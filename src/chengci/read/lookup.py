@@ -37,9 +37,7 @@ def read_text(path: Path) -> str:
     for stream in open_named(path, Reader(Notes(), None, wants_table=False)):
         content = format_of(stream).read(stream) if stream.name.lower().endswith((".xlsx", ".xls", ".ods")) else None
         if isinstance(content, Workbook):
-            batches = (batch for grid in content.sheets.values() for batch in grid.batches)
-            rows = (row for batch in batches for row in (batch.rows() if isinstance(batch, pl.DataFrame) else batch))
-            lines += ["\t".join(cell or "" for cell in row) for row in rows]
+            lines += ["\t".join(row) for grid in content.sheets.values() for row in grid.rows()]
         else:
             lines.append("".join(stream.blocks()))
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from chengci.errors import ChengciError
 from chengci.progress import report_progress
 from chengci.read.chunks import Chunk, read_chunks, reader_for, wrap_width
+from chengci.read.formats.content import gathered
 from chengci.read.formats.registry import PLAIN, SUFFIXES, format_of
 from chengci.read.notes import Notes
 from chengci.read.request import Request
@@ -35,7 +36,8 @@ def map_chunks(
     stage: str,
 ) -> Iterator[R]:
     """Results in the order of the input."""
-    planned = _plan_tasks(sources, request)
+    parts = (part for source in sources for part in _split(source, request))
+    planned = gathered(parts, lambda part: part.size, TASK_BYTES)
     tasks = list(planned) if isinstance(sources, list) else planned
     if runner.cluster:
         for results, task_notes in runner.map(partial(_read_task, function=function, request=request), tasks, stage):
@@ -59,37 +61,14 @@ def _read_task(task: list[Source], function: Callable[[list[Chunk]], R], request
 
 
 def _gather(chunks: Iterable[Chunk]) -> Iterator[list[Chunk]]:
-    """Small files go together, since every batch has a fixed cost."""
-    group: list[Chunk] = []
-    size = 0
-    for chunk in chunks:
-        group.append(chunk)
-        content = chunk.content
-        size += len(content) if isinstance(content, str) else len(content) + int(content["text"].estimated_size()) // 3
-        if size >= BLOCK // 2:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
+    return gathered(chunks, lambda chunk: chunk.characters, BLOCK // 2)
 
 
-def _plan_tasks(sources: Iterable[Source], request: Request) -> Iterator[list[Source]]:
-    """Split large plain files and gather small ones, so that workers can read them side by side."""
-    task: list[Source] = []
-    size = 0
-    for source in sources:
-        for part in _split(source, request) if isinstance(source, File) and source.size > 2 * TASK_BYTES else [source]:
-            task.append(part)
-            size += part.size
-            if size >= TASK_BYTES:
-                yield task
-                task, size = [], 0
-    if task:
-        yield task
-
-
-def _split(file: File, request: Request) -> Iterator[File]:
-    if (encoding := _splittable_encoding(file, request)) is None:
+def _split(file: Source, request: Request) -> Iterator[Source]:
+    """A large plain file becomes parts, so that workers can read them side by side."""
+    if not (
+        isinstance(file, File) and file.size > 2 * TASK_BYTES and (encoding := _splittable_encoding(file, request))
+    ):
         yield file
         return
     with file.path.open("rb") as stream:

@@ -30,6 +30,9 @@ class Grid:
     #: Gives a whole column with the value of each merged cell in all its rows.
     unmerged: Callable[[int], pl.Series] | None = None
 
+    def rows(self) -> Rows:
+        return [row for batch in self.batches for row in as_rows(batch)]
+
 
 @dataclass(frozen=True)
 class Workbook:
@@ -51,6 +54,24 @@ class Frames:
 
 
 Content: TypeAlias = Prose | Grid | Workbook | Records | Frames
+
+
+def as_rows(batch: Any) -> list[Any]:
+    return [list(row) for row in batch.rows()] if isinstance(batch, pl.DataFrame) else batch
+
+
+def gathered(items: Iterable[T], size_of: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """Lists that each reach a size. Every batch has a fixed cost, which small items share."""
+    group: list[T] = []
+    size = 0
+    for item in items:
+        group.append(item)
+        size += size_of(item)
+        if size >= enough:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
 
 
 def batched(rows: Iterable[T]) -> Iterator[list[T]]:

@@ -1,16 +1,17 @@
 """CSV and its kin, as lists of cells."""
 
 import importlib.util
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
 
 from chengci.read.formats.content import Grid, Rows
-from chengci.read.sources.decoding import BLOCK_BYTES
+from chengci.read.sources.decoding import is_whole
 from chengci.read.sources.streams import Stream
 from chengci.read.tables.header import is_figure
 from chengci.read.tables.names import is_text_name
@@ -46,7 +47,7 @@ def recognises(stream: Stream) -> bool:
     if separator is None or (is_wanted and separator.isascii()):
         return separator is not None
     end = start.rfind("\n")
-    is_cut = len(stream.head) == BLOCK_BYTES and 2 * end > len(start)
+    is_cut = not is_whole(start) and 2 * end > len(start)
     rows = list(filter(any, read_all(start[:end] if is_cut else start, separator)))
     if sum(len(row[0]) for row in rows if len(row) == 1) > _TITLES_AND_NOTES + len(start) / 50:
         return False
@@ -67,7 +68,7 @@ def _are_labels(cells: Sequence[str], separator: str) -> bool:
 def read(stream: Stream) -> Grid:
     separator = sniff(stream.start)
     is_guess = stream.suffix not in (".csv", ".tsv", ".tab", ".xls", ".xlsx")
-    return Grid(_read_rows(stream.blocks(), separator or _NO_SEPARATOR), separator or ",", is_guess)
+    return Grid(_read_rows(stream, separator or _NO_SEPARATOR), separator or ",", is_guess)
 
 
 def sniff(sample: str) -> str | None:
@@ -104,36 +105,25 @@ def _first_rows(sample: str, separator: str) -> Rows:
     """One cell may have thousands of lines, so the sample grows until it has rows enough."""
     size = 2**14
     while True:
-        rows, _ = _parse(_lines(sample[:size]), separator, is_last=size >= len(sample) and len(sample) < 2**19)
+        rows, _ = _parse(sample[:size], separator, is_last=size >= len(sample) and is_whole(sample))
         if len(rows) >= _SNIFFED_ROWS or size >= len(sample):
             return rows[:_SNIFFED_ROWS]
         size *= 4
 
 
 def read_all(text: str, separator: str | None) -> Rows:
-    return _parse(_lines(text), separator or _NO_SEPARATOR, is_last=True)[0]
+    return _parse(text, separator or _NO_SEPARATOR, is_last=True)[0]
 
 
-def _read_rows(blocks: Iterable[str], separator: str) -> Iterator[Rows | pl.DataFrame]:
+def _read_rows(stream: Stream, separator: str) -> Iterator[Rows | pl.DataFrame]:
     """Once the table's width is known, stretches of regular rows come as frames, which polars parses far faster."""
-    pending: list[str] = []
-    waiting = parsed_at = width = 0
-    for block in chain(blocks, [""]):
-        pending.append(block)
-        waiting += len(block)
-        # An unfinished row is parsed again only when it has doubled, which keeps the time linear.
-        if block and waiting < 2 * parsed_at:
-            continue
-        if not (text := "".join(pending)):
-            break
+    text, width = "", 0
+    # An unfinished row is parsed again only when it has doubled, which keeps the time linear.
+    while text := text + (block := stream.text.read(at_least=len(text), whole_lines=True)):
         if 1 < width <= _WIDEST_FRAME and separator.isascii():
             frame, text = _regular_start(text, separator, width)
             yield frame
-        lines = _lines(text)
-        unfinished = [lines.pop()] if block and lines and not lines[-1].endswith("\n") else []
-        rows, used = _parse(lines, separator, is_last=not block)
-        pending = lines[used:] + unfinished
-        waiting = parsed_at = sum(map(len, pending))
+        rows, text = _parse(text, separator, is_last=not block)
         width = width or (len(rows[len(rows) // 2]) if rows else 0)
         yield rows
 
@@ -151,15 +141,12 @@ def _regular_start(text: str, separator: str, width: int) -> tuple[pl.DataFrame,
     return pl.read_csv(regular, separator=separator, schema=schema).fill_null(""), rest
 
 
-def _lines(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
-def _parse(lines: list[str], separator: str, is_last: bool) -> tuple[Rows, int]:
-    """The rows, and how many lines they took.
+def _parse(text: str, separator: str, is_last: bool) -> tuple[Rows, str]:
+    """The rows, and the text of one that is unfinished.
 
     A row whose quotes do not pair up is taken as typed, so that it cannot swallow the rows after it.
     """
+    lines = io.StringIO(text).readlines()
     rows: Rows = []
     used = 0
     while used < len(lines):
@@ -172,8 +159,8 @@ def _parse(lines: list[str], separator: str, is_last: bool) -> tuple[Rows, int]:
                 taken = reader.line_num
         except _csv.Error:
             if used + reader.line_num == len(lines) and not is_last:
-                return rows, used + taken
+                return rows, "".join(lines[used + taken :])
             rows.append(lines[used + taken].rstrip("\n").split(separator))
             taken += 1
         used += taken
-    return rows, used
+    return rows, ""

@@ -72,12 +72,10 @@ def read_epub(stream: Stream) -> Prose:
     members = [posixpath.normpath(posixpath.join(posixpath.dirname(package), path)) for path in spine]
     if "META-INF/encryption.xml" in stream.members and set(members).intersection(locked()):
         raise Unreadable(f"{name} is encrypted")
-    texts: list[str] = []
-    for member in dict.fromkeys(members):
-        page = b"".join(_member(archive, member, name))
-        blocks = decoding.decode(page, io.BytesIO().read, name, stream.reader.encoding, stream.reader.notes)
-        texts += pages.page_text(blocks, name)
-    return Prose(["".join(texts)])
+    files = [b"".join(_member(archive, member, name)) for member in dict.fromkeys(members)]
+    encoding = stream.reader.encoding or decoding.detect(b"".join(files), name)
+    decoders = (decoding.Decoder(io.BytesIO(file), name, encoding, stream.reader.notes) for file in files)
+    return Prose(["".join(text for page in decoders for text in pages.page_text(iter(page.read, ""), name))])
 
 
 def _member(archive: zipfile.ZipFile, member: str, name: str) -> Iterator[bytes]:

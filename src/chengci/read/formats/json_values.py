@@ -7,7 +7,6 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
 from typing import Any
 
 from chengci.errors import ChengciError
@@ -37,7 +36,7 @@ def _by_line(stream: Stream) -> Iterator[list[Any]]:
     """A line that is not JSON becomes an empty record, so that the others keep their numbers."""
     faults: list[str] = []
     done = sound = 0
-    for block in stream.line_blocks():
+    for block in stream.blocks(whole_lines=True):
         values, first = _all_lines(block), done + 1
         done += block.count("\n")
         odd_before = len(faults)
@@ -66,20 +65,17 @@ def _all_lines(block: str) -> list[Any]:
 
 
 def _by_value(stream: Stream) -> Iterator[list[Any]]:
-    pending: list[str] = []
-    waiting = parsed_at = lines_before = wrappers = 0
+    lines_before = wrappers = 0
     position = _ARRAY.match(stream.start).end()  # type: ignore[union-attr]
     is_array = stream.start[position - 1 : position] == "["
     is_wrapped = False if is_array else None
-    for block in chain(stream.blocks(), [""]):
-        pending.append(block)
-        waiting += len(block)
-        if waiting > MOST_VALUE_CHARACTERS:
+    text, block = "", stream.start
+    while block:
+        if len(text) > MOST_VALUE_CHARACTERS:
             raise ChengciError(f"{stream.name} has one JSON value of over a billion characters: save it as JSON Lines")
         # An unfinished value is parsed again only when it has doubled, which keeps the time linear.
-        if block and waiting < 2 * parsed_at:
-            continue
-        text, values = "".join(pending), []
+        block = stream.text.read(at_least=min(len(text), MOST_VALUE_CHARACTERS - len(text)))
+        text, values = text + block, []
         if is_wrapped is None and block and len(text) > LARGE_OBJECT:
             is_wrapped = _wraps_records(text, position)
         try:
@@ -95,8 +91,7 @@ def _by_value(stream: Stream) -> Iterator[list[Any]]:
         if not block and (wrappers > text.count("}", position) or (is_array and "]" not in text[position:])):
             raise Malformed(f"{stream.name} is cut short")
         lines_before += text.count("\n", 0, position)
-        pending, position = [text[position:]], 0
-        waiting = parsed_at = len(pending[0])
+        text, position = text[position:], 0
         yield [value for value in values if isinstance(value, dict)] if is_wrapped else values
 
 

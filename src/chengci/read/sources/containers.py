@@ -1,4 +1,7 @@
-"""Open compressed files and archives, within limits."""
+"""Open compressed files and archives, within limits.
+
+fsspec took 1.4 to 1.7 times as long for many members, and libarchive-c needs a library that its wheel lacks.
+"""
 
 import bz2
 import gzip
@@ -12,12 +15,12 @@ import zlib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import IO, Any
 
 from chengci.errors import ChengciError
 from chengci.read.sources import decoding
 from chengci.read.sources.files import File, is_hidden, natural_order, printable
-from chengci.read.sources.streams import Readable, Reader, Stream, check_whole
+from chengci.read.sources.streams import Reader, Stream, check_whole
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -67,7 +70,7 @@ def open_file(file: File, reader: Reader, suffixes: Collection[str] | None = Non
         size = file.size or 2**63  # A pipe has no size.
         if file.span:
             stream.seek(file.span.start)
-        yield from unpacking.open(file.name, _suffix(file.name), _Limited(stream, file.name, None, size), 0)
+        yield from unpacking.open(_Limited(stream, file.name, None, size), _suffix(file.name), 0)
 
 
 def cannot_read(name: str, error: Exception) -> ChengciError:
@@ -81,21 +84,22 @@ class _Unpacking:
     suffixes: Collection[str] | None
     unpacked: int = 0
 
-    def open(self, name: str, suffix: str, rest: Readable, depth: int) -> Iterator[Stream]:
+    def open(self, raw: "_Limited", suffix: str, depth: int) -> Iterator[Stream]:
+        name = raw.name
         if depth > MOST_NESTING:
             raise ChengciError(f"{name} is packed more than {MOST_NESTING} layers deep: unpack it first")
         optional = self.file.optional or name != self.file.name
         if optional and self.suffixes and suffix not in self.suffixes and _is_a_real_suffix(suffix):
             self.reader.notes.skipped.append(f"{name} is not a kind of file that chengci reads")
             return
-        head = rest.read(decoding.BLOCK_BYTES)
-        stream = Stream(name, suffix, head, rest, self.reader, optional, None if depth else self.file.path)
+        file = io.BufferedReader(raw, decoding.BLOCK_BYTES)
+        head = file.peek()
+        stream = Stream(name, suffix, head, file, self.reader, optional, None if depth else self.file.path)
         try:
             if head.startswith(_COMPRESSED):
                 decompress = next(each for magic, each in _COMPRESSIONS.items() if head.startswith(magic))
-                inner = _Limited(decompress(_Rewound(stream)), name, self)
                 suffix = _suffix(name[: -len(suffix)]) if suffix in COMPRESSED_SUFFIXES else suffix
-                yield from self.open(name, suffix, inner, depth + 1)
+                yield from self.open(_Limited(decompress(file), name, self), suffix, depth + 1)
             elif head.startswith((b"PK\3\4", b"PK\5\6")):
                 yield from self._unzip(stream, depth)
             elif head[257:262] == b"ustar" and head[262:265] in (b"\x0000", b"  \0"):
@@ -119,56 +123,47 @@ class _Unpacking:
             self.allow(size)
             if _DOCUMENT_MEMBERS.intersection(archive.NameToInfo):
                 check_whole(stream.name, size)
-                head = source.getvalue() if isinstance(source, io.BytesIO) else stream.head
-                yield replace(stream, head=head, members=frozenset(archive.NameToInfo))
+                file = io.BytesIO(source.getvalue()) if isinstance(source, io.BytesIO) else stream.file
+                yield replace(stream, file=file, members=frozenset(archive.NameToInfo))
                 return
             for path, member in sorted(_zip_names(archive), key=lambda pair: natural_order(pair[0])):
                 if not (member.is_dir() or _is_hidden(path)):
-                    name = f"{stream.name}/{path}"
                     with archive.open(member) as inner:
-                        yield from self.open(name, _suffix(path), _Limited(inner, name, self), depth + 1)
+                        yield from self.open(_Limited(inner, f"{stream.name}/{path}", self), _suffix(path), depth + 1)
 
     def _untar(self, stream: Stream, depth: int) -> Iterator[Stream]:
         """In the archive's own order, so that it is read once and never held whole."""
-        source: Any = _Rewound(stream)
-        with tarfile.open(fileobj=source, mode="r|", encoding="utf-8", bufsize=2**16) as archive:
+        with tarfile.open(fileobj=stream.file, mode="r|", encoding="utf-8", bufsize=2**16) as archive:
             for member in archive:
                 path = printable(member.name.removeprefix("./"))
                 if member.isfile() and not _is_hidden(path) and (inner := archive.extractfile(member)):
-                    name = f"{stream.name}/{path}"
-                    limited = _Limited(inner, name, self if member.issparse() else None)
-                    yield from self.open(name, _suffix(path), limited, depth + 1)
+                    limited = _Limited(inner, f"{stream.name}/{path}", self if member.issparse() else None)
+                    yield from self.open(limited, _suffix(path), depth + 1)
 
 
-@dataclass
-class _Limited:
+@dataclass(eq=False)
+class _Limited(io.RawIOBase):
     """A stream whose faults name the file, and whose bytes count against what that may unpack to."""
 
-    stream: Readable
+    stream: IO[bytes]
     name: str
     unpacking: _Unpacking | None
     left: int = 2**63
 
-    def read(self, size: int) -> bytes:
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
         try:
-            data = self.stream.read(min(self.left, size))
+            data = self.stream.read(min(self.left, len(buffer)))
         except FAULTS as error:
             raise cannot_read(self.name, error) from error
         self.left -= len(data)
         if self.unpacking:
             self.unpacking.allow(len(data))
             self.unpacking.unpacked += len(data)
-        return data
-
-
-class _Rewound:
-    """A stream with the bytes that were already read put back."""
-
-    def __init__(self, stream: Stream) -> None:
-        self._head, self._rest = io.BytesIO(stream.head), stream.rest
-
-    def read(self, size: int) -> bytes:
-        return self._head.read(size) or self._rest.read(size)
+        buffer[: len(data)] = data
+        return len(data)
 
 
 def _zip_names(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:

@@ -3,7 +3,8 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from typing import IO
 
 import chardet
 
@@ -34,31 +35,38 @@ def detect(head: bytes, name: str) -> str:
     return guess["encoding"]
 
 
-def decode(head: bytes, read: Callable[[int], bytes], name: str, encoding: str | None, notes: Notes) -> Iterator[str]:
-    """Blocks of text with `\\n` line ends. A damaged byte becomes U+FFFD, which is a boundary."""
-    encoding = encoding or detect(head, name)
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("chengci"), translate=True)
-    damaged = characters = 0
-    data = head
-    while True:
+def is_whole(start: str) -> bool:
+    """Whether a first block is so short that it must be all the text."""
+    return len(start) < BLOCK_BYTES // 4
+
+
+class Decoder:
+    """Gives a file's text with `\\n` line ends. A damaged byte becomes U+FFFD, which is a boundary."""
+
+    def __init__(self, file: IO[bytes], name: str, encoding: str, notes: Notes) -> None:
+        self._file, self._name, self._notes = io.TextIOWrapper(file, encoding, "chengci"), name, notes
+        self._damaged = self._characters = 0
+        #: The first block, which `read` also gives.
+        self.start = self._ahead = self._checked(self._file.read, BLOCK_BYTES // 2).lstrip("\ufeff")
+
+    def read(self, at_least: int = 0, whole_lines: bool = False) -> str:
+        block, self._ahead = self._ahead or self._checked(self._file.read, max(at_least, BLOCK_BYTES // 2)), ""
+        return block + self._checked(self._file.readline, -1) if whole_lines else block
+
+    def _checked(self, read: Callable[[int], str], size: int) -> str:
         try:
-            text = decoder.decode(data, final=not data)
+            text = read(size)
         except UnicodeError as error:
-            raise ChengciError(f"{name} is not {encoding} ({error}): set another {spelled('encoding')}") from error
-        if not characters:
-            text = text.lstrip("\ufeff")
-        characters += len(text)
-        if _DAMAGE in text:
-            damaged += text.count(_DAMAGE)
-            text = text.replace(_DAMAGE, "\ufffd")
-        if damaged > min(_FEW, characters / 20) + characters * _FEW_SHARE:
-            raise ChengciError(
-                f"{name} has {damaged:,} bytes or more that are not {encoding}: it is damaged or in "
-                f"another encoding; name the right one, as in {spelled('encoding', 'utf-8')}"
-            )
-        if text:
-            yield text
-        if not data:
-            break
-        data = read(BLOCK_BYTES)
-    notes.count(damaged, "damaged byte", f"read as a boundary in {name}")
+            raise self._refusal(f"is not {self._file.encoding} ({error})") from error
+        self._characters += len(text)
+        if _DAMAGE not in text:
+            return text
+        self._damaged += text.count(_DAMAGE)
+        if self._damaged > min(_FEW, self._characters / 20) + self._characters * _FEW_SHARE:
+            raise self._refusal(f"has {self._damaged:,} bytes or more that are not {self._file.encoding}")
+        self._notes.count(text.count(_DAMAGE), "damaged byte", f"read as a boundary in {self._name}")
+        return text.replace(_DAMAGE, "\ufffd")
+
+    def _refusal(self, fault: str) -> ChengciError:
+        advice = f"name the right one, as in {spelled('encoding', 'utf-8')}"
+        return ChengciError(f"{self._name} {fault}: it is damaged or in another encoding; {advice}")

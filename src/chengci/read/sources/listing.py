@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from chengci.errors import ChengciError
-from chengci.read.formats.content import batched
+from chengci.read.formats.content import batched, gathered
 from chengci.read.formats.records import flatten
 from chengci.read.formats.registry import SUFFIXES
 from chengci.read.notes import Notes
@@ -101,23 +101,17 @@ def _kind(item: object) -> type | None:
 
 
 def _texts(items: Iterator[Any]) -> Iterator[Text]:
-    texts: list[str] = []
-    length, line = 0, 1
-    for item in items:
-        texts.append(item if isinstance(item, str) else "")
-        length += len(texts[-1]) + 1
-        if length >= _TEXTS_AT_ONCE:
-            yield (block := _text(texts, line))
-            texts, length, line = [], 0, line + block.text.count("\n")
-    if texts:
-        yield _text(texts, line)
-
-
-def _text(texts: list[str], line: int) -> Text:
-    # One post may end in ".pdf", but not all.
-    if line == 1 and all(map(looks_like_file_name, texts)):
-        raise ChengciError(f"{texts[0]!r} looks like a file name, but a str is read as text: pass Path({texts[0]!r})")
-    return Text("\n".join([*texts, ""]), len(texts) == 1, line)
+    line = 1
+    for texts in gathered(
+        (item if isinstance(item, str) else "" for item in items), lambda text: len(text) + 1, _TEXTS_AT_ONCE
+    ):
+        # One post may end in ".pdf", but not all.
+        if line == 1 and all(map(looks_like_file_name, texts)):
+            raise ChengciError(
+                f"{texts[0]!r} looks like a file name, but a str is read as text: pass Path({texts[0]!r})"
+            )
+        yield (block := Text("\n".join([*texts, ""]), len(texts) == 1, line))
+        line += block.text.count("\n")
 
 
 def _from_columns(columns: Mapping[Any, Any]) -> pl.DataFrame:

@@ -2,10 +2,10 @@
 
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Protocol
+from typing import IO
 
 from chengci.errors import ChengciError
 from chengci.read.notes import Notes
@@ -13,10 +13,6 @@ from chengci.read.sources import decoding
 
 #: Workbooks, documents and archives inside archives are held in memory whole.
 MOST_WHOLE_BYTES = 2**32
-
-
-class Readable(Protocol):
-    def read(self, size: int, /) -> bytes: ...
 
 
 @dataclass(frozen=True)
@@ -34,8 +30,9 @@ class Stream:
     name: str
     #: In lower case, and without the suffix of any compression.
     suffix: str
+    #: The first block, which `file` also gives.
     head: bytes
-    rest: Readable
+    file: IO[bytes]
     reader: Reader
     #: Found in a folder or an archive, so it is skipped if it cannot be read.
     optional: bool
@@ -43,12 +40,11 @@ class Stream:
     path: Path | None = None
     #: The names in a document that is a zip file, such as a docx.
     members: frozenset[str] = frozenset()
-    _start: str | None = None
-    _later: Iterator[str] = field(default_factory=lambda: iter(()))
+    _text: decoding.Decoder | None = None
 
     def whole(self) -> bytes:
-        blocks = [self.head]
-        while block := self.rest.read(decoding.BLOCK_BYTES):
+        blocks = []
+        while block := self.file.read(decoding.BLOCK_BYTES):
             blocks.append(block)
             check_whole(self.name, len(blocks) * decoding.BLOCK_BYTES)
         return b"".join(blocks)
@@ -57,29 +53,21 @@ class Stream:
         return self.path or io.BytesIO(self.whole())
 
     @property
+    def text(self) -> decoding.Decoder:
+        if self._text is None:
+            encoding = self.reader.encoding or decoding.detect(self.head, self.name)
+            self._text = decoding.Decoder(self.file, self.name, encoding, self.reader.notes)
+        return self._text
+
+    @property
     def start(self) -> str:
-        """The first block of text."""
-        if self._start is None:
-            self._later = decoding.decode(self.head, self.rest.read, self.name, self.reader.encoding, self.reader.notes)
-            self._start = next(self._later, "")
-        return self._start
+        return self.text.start
 
-    def blocks(self) -> Iterator[str]:
-        return chain([self.start] if self.start else [], self._later)
-
-    def line_blocks(self) -> Iterator[str]:
-        """Blocks of whole lines."""
-        pending: list[str] = []
-        for block in self.blocks():
-            if end := block.rfind("\n") + 1:
-                yield "".join([*pending, block[:end]])
-                pending.clear()
-            pending.append(block[end:])
-        if last := "".join(pending):
-            yield last
+    def blocks(self, whole_lines: bool = False) -> Iterator[str]:
+        return iter(lambda: self.text.read(whole_lines=whole_lines), "")
 
     def lines(self) -> Iterator[str]:
-        return chain.from_iterable(block.removesuffix("\n").split("\n") for block in self.line_blocks())
+        return chain.from_iterable(block.removesuffix("\n").split("\n") for block in self.blocks(whole_lines=True))
 
 
 def check_whole(name: str, size: int) -> None:

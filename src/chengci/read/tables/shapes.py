@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from chengci.read.formats.content import Frames, Grid, Record, Records, Rows
+from chengci.read.formats.content import Frames, Grid, Record, Records, Rows, as_rows
 from chengci.read.notes import Notes, Unreadable
 from chengci.read.tables.cells import as_strings, as_text, strings
 from chengci.read.tables.columns import SAMPLE_ROWS, Choice, Heading
@@ -34,10 +34,6 @@ def tabulate(content: Grid | Records | Frames, name: str, expected: Iterable[str
     if isinstance(content, Grid):
         return _from_grid(content, name, expected, notes)
     return _from_records(content, name) if isinstance(content, Records) else _from_frames(content, name)
-
-
-def as_rows(batch: Any) -> list[Any]:
-    return [list(row) for row in batch.rows()] if isinstance(batch, pl.DataFrame) else batch
 
 
 def _from_grid(grid: Grid, name: str, expected: Iterable[str], notes: Notes) -> Table:

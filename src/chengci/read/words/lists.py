@@ -19,7 +19,6 @@ from chengci.read.sources.streams import Reader, Stream
 from chengci.read.tables.cells import as_text
 from chengci.read.tables.header import is_figure
 from chengci.read.tables.names import plain
-from chengci.read.tables.shapes import as_rows
 from chengci.read.words.lines import entries
 from chengci.read.words.rime import read_rime
 from chengci.read.words.sogou import is_scel, read_scel
@@ -87,7 +86,7 @@ def _read(stream: Stream) -> pl.DataFrame:
         stream.reader.notes.skipped += [f"{name} is not the first sheet" for name in list(content.sheets)[1:]]
         content = next(iter(content.sheets.values()), Grid([]))
     if isinstance(content, Grid):
-        return _from_rows([row for batch in content.batches for row in as_rows(batch)])
+        return _from_rows(content.rows())
     if isinstance(content, Records):
         return _from_records(list(chain.from_iterable(content.batches)), stream.name)
     if isinstance(content, Frames):
