@@ -229,6 +229,7 @@ DATED = [{"text": text, "time": str(time)} for text, time, _ in LOG]
 LAYOUTS = {
     "labels.txt": each("{who}\t{text}"),
     "figures.txt": FIGURED,
+    "meeting.txt": each("{who}({time}): {text}\n"),
     "named_as_a_user.csv": "用户评论,类别\n" + each("{text},{who}"),
     "beside_a_profile.csv": "用户反馈,用户简介\n" + each("{text},第{n}位住在海边的人，喜欢看灯塔。"),
     "beside_a_firm.csv": "公司名称,职位描述\n" + each("第{n}北岸灯塔文化传播有限公司,{text}"),
@@ -244,8 +245,18 @@ def test_only_the_text_is_read_of_tables_without_its_usual_name(tmp_path, name):
     assert learned(saved(tmp_path, name, LAYOUTS[name])) == LEARNED
 
 
-def test_one_line_of_prose_keeps_a_txt_from_being_a_table(tmp_path):
-    assert learned(saved(tmp_path, "a.txt", FIGURED + POSTS[0])) == FIGURED + POSTS[0] + "\n"
+@pytest.mark.parametrize("prose", [POSTS[0], "\t" + POSTS[0]], ids=["flush", "indented"])
+def test_one_line_of_prose_keeps_a_txt_from_being_a_table(tmp_path, prose):
+    assert learned(saved(tmp_path, "a.txt", FIGURED + prose)) == FIGURED + prose + "\n"
+
+
+def test_rolling_captions_are_read_once(tmp_path):
+    timing = "00:00:01.000 --> 00:00:02.000 align:start position:0%"
+    cues = (
+        f"{timing}\n{last}\n{post[0]}<00:00:01.500><c>{post[1:]}</c>\n\n{timing}\n{post}\n \n\n"
+        for last, post in zip([" ", *POSTS], POSTS, strict=False)
+    )
+    assert learned(saved(tmp_path, "a.vtt", "WEBVTT\n\n" + "".join(cues)), dedupe=False) == LEARNED
 
 
 def test_an_article_is_not_lost_to_its_dated_comments(tmp_path):

@@ -13,12 +13,13 @@ _TIME = rf"(?P<time>(?:{_DAY}(?:[上下]午 ?)?\d\d?:\d\d(?::\d\d)?|\d\d?:\d\d:\
 _INLINE = re.compile(rf"\u200e?\[?{_TIME}\]?(?: -)? +(?P<author>[^:：\t，。]{{1,40}})[:：] ?(?P<text>.*)")
 _TIME_FIRST = re.compile(rf"{_TIME}(?:\s+'?(?P<author>[^\t]{{1,100}}?)'?)?")
 _NAME_FIRST = re.compile(rf"(?P<author>[^\t，。]{{1,60}}?)[\s:：]+[(（\[]?{_TIME}[)）\]]?[:：]?")
+_NAME_INLINE = re.compile(rf"(?P<author>[^\t，。]{{1,40}}?) ?[(（\[]{_TIME}[)）\]][:：] ?(?P<text>.+)")
 _CLOCK = re.compile(r":\d\d")
 _BANNER = re.compile(r"消息记录（|={16}|消息(?:分组|对象)[:：]")
 _ACCOUNT = re.compile(r"(?:【[^】]*】)?(.*?)\s*(\(\d{4,}\)|<[^<>]+@[^<>]+>)")
 #: QQ's own accounts, and what a chat says when a message is withdrawn or left out.
 _SYSTEM = ("(10000)", "(1000000)")
-_NOTICE = re.compile(r".{0,40}撤回了一条(?:成员)?消息[^。]{0,20}。?|\u200e?<[^<>]{2,20}>")
+_NOTICE = re.compile(r".{0,40}撤回了一条(?:成员)?消息[^。]{0,20}。?|\u200e?<[^<>]{0,16}(?:omitted|略|附件)[^<>]{0,16}>")
 _FIRST_WITHIN, _SAMPLE_LINES, _LONGEST_MESSAGE = 12, 200, 10_000
 
 
@@ -49,11 +50,13 @@ def _come_again(authors: list[str]) -> bool:
 def _header(lines: list[str]) -> re.Pattern[str] | None:
     """The layout that fits best. Posts that merely open with their time have no authors who come again."""
     fits = {}
-    for header in (_INLINE, _TIME_FIRST, _NAME_FIRST):
+    for header in (_INLINE, _NAME_INLINE, _TIME_FIRST, _NAME_FIRST):
         found = [header.fullmatch(line) for line in lines]
         authors = [each["author"] or "" for each in found if each]
         with_text = (
-            len(authors) if header is _INLINE else sum(bool(each and not after) for each, after in pairwise(found))
+            len(authors)
+            if "text" in header.groupindex
+            else sum(bool(each and not after) for each, after in pairwise(found))
         )
         have_accounts = 2 * sum(bool(_ACCOUNT.fullmatch(author)) for author in authors) > len(authors)
         if any(found[:_FIRST_WITHIN]) and 2 * with_text > len(authors) and (have_accounts or _come_again(authors)):

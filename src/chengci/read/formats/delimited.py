@@ -54,7 +54,8 @@ def recognises(stream: Stream) -> bool:
     if any(is_text_name(cell) for row in rows[:10] if len(row) > 1 for cell in row):
         return True
     # A table of contents has a column of figures too, so a .txt must not have one line of anything else.
-    if len(rows) < 6 or (stream.suffix in (".txt", ".text") and not is_wanted and min(map(len, rows)) == 1):
+    is_prose = stream.suffix in (".txt", ".text") and not is_wanted
+    if len(rows) < 6 or (is_prose and any(not (row[0] and row[1:]) for row in rows)):
         return False
     return any(_are_labels(column, separator) for column in zip_longest(*rows[:_SNIFFED_ROWS], fillvalue=""))
 

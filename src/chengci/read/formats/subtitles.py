@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
+from typing import Any
 
 from chengci.read.formats.content import Record, Records, batched
 from chengci.read.notes import Malformed
@@ -46,10 +47,21 @@ def _cues(text: str, format: str, name: str) -> Iterator[Record]:
         raise Malformed(f"cannot read {name} as subtitles: {error}") from error
     if not cues:
         raise Malformed(f"{name} has no subtitles in it: if it is plain text, name it .txt")
+    if format == "vtt" and "</c>" in text and "align:start position:0%" in text:
+        _unroll(cues)
     for cue in cues:
         if not ("\\p" in cue.text and cue.is_drawing):
             voice, _, said = cue.plaintext.partition("\x1f") if "\x1f" in cue.text else (cue.name, "", cue.plaintext)
             yield {"text": unescape(said.replace("\x1f", "\t")), "author": voice, "offset": str(cue.start / 1000)}
+
+
+def _unroll(cues: Iterable[Any]) -> None:
+    """YouTube's own captions roll: each line shows again at the top of the next cues."""
+    shown = ""
+    for cue in cues:
+        lines = list(filter(None, map(str.strip, cue.plaintext.split("\n"))))
+        cue.plaintext = "\n".join(lines[1:] if lines[:1] == [shown] else lines)
+        shown = lines[-1] if lines else shown
 
 
 def _standard_events(text: str) -> str:
