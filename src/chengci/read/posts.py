@@ -58,7 +58,7 @@ def quotations(chunks: list[Chunk], request: Request, notes: Notes) -> pl.DataFr
 
 
 def on_one_line(texts: pl.Series, gap: str = " ") -> pl.Series:
-    return texts.str.replace_all("\n", gap, literal=True).str.replace_all("\r", gap, literal=True)
+    return texts.str.replace_all("[\r\n]", gap)
 
 
 def _alike(chunks: list[Chunk]) -> Iterator[list[Chunk]]:
