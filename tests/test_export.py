@@ -62,7 +62,7 @@ def test_jieba_is_never_weakened_and_hears_of_what_it_cannot_match(lexicon, odd_
 
 def test_frequent_parts_break_neither_jiebas_words_nor_ours():
     words = table(刑事=5000, 责任=9000, 星砂=9000, 雾隐=9000, 雾隐星砂=1, Java=900)
-    tokenizer = jieba_with(chengci.export(words, format="jieba"))
+    tokenizer = jieba_with(chengci.export(words, format="jieba", include=["Java"]))
     assert tokenizer.lcut("追究刑事责任，雾隐星砂，JavaScript")[1::2] == ["刑事责任", "雾隐星砂", "JavaScript"]
 
 
@@ -150,12 +150,12 @@ def test_ltp(lexicon):
 
 @pytest.mark.skipif(not shutil.which("rime_deployer"), reason="Debian's librime-bin is not installed")
 def test_rime(tmp_path, lexicon):
-    chengci.export([lexicon, table(嗯嗯=900, 你好=1)], format="rime", output=tmp_path / "story.dict.yaml")
+    chengci.export([lexicon, table(嗯嗯=900, 奶奶=1)], format="rime", output=tmp_path / "story.dict.yaml")
     (tmp_path / "story.schema.yaml").write_text(RIME_SCHEMA)
     (tmp_path / "default.yaml").write_text("config_version: '1'\nschema_list: [{schema: story}]\n")
     subprocess.run(["rime_deployer", "--build", tmp_path], check=True)
-    typing = [sys.executable, Path(__file__).with_name("type_in_rime.py"), tmp_path, "wuyingang enen nihao "]
-    assert subprocess.check_output(typing).decode() == "雾隐港嗯嗯你好"
+    typing = [sys.executable, Path(__file__).with_name("type_in_rime.py"), tmp_path, "wuyingang enen nain "]
+    assert subprocess.check_output(typing).decode() == "雾隐港嗯嗯奶奶"
 
 
 def test_the_documented_rules_of_the_rest(odd_words, caplog):

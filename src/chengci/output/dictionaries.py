@@ -26,9 +26,11 @@ _IK_MATCHES = (
     r"\u3040-\u30ff\u31f0-\u31ff\uff5f-\uffef\u1100-\u11ff\u3130-\u318f\uac00-\ud7af]+$"  # Kana and Hangul.
 )
 _HANLP_TAGS = {"nrt": "nrf", "nrfg": "nr", "zg": "z", "df": "d", "vq": "v", "eng": "nx", "x": "nz"}
-#: Rime would take a syllable with no vowel for the whole of an abbreviation: `n` would give only 嗯, and not 你.
+#: A syllable with no vowel disturbs other words: once 嗯 is `n`, Rime no longer completes `nain` to 奶奶.
 _RIME_SYLLABLES = {"n": "en", "ng": "en", "m": "mu", "hm": "hen", "hng": "heng"}
 _word, _is_included = pl.col("word"), pl.col("is_included")
+#: With an entry for `Java`, jieba and pkuseg would cut `JavaScript`.
+_is_plain_latin = _word.str.contains("^[A-Za-z0-9]+$")
 
 
 def write_dictionary(table: pl.DataFrame, options: DictionaryOptions) -> str:
@@ -72,11 +74,6 @@ def _without_spaces(entries: pl.DataFrame, tool: str) -> pl.DataFrame:
     return _keep(entries, ~_word.str.contains(r"\s"), f"with white space, which {tool} cannot match")
 
 
-def _without_plain_latin(entries: pl.DataFrame) -> pl.DataFrame:
-    """The tool keeps `Java` whole without an entry, and with one it would cut `JavaScript`."""
-    return entries.filter(~_word.str.contains("^[A-Za-z0-9]+$") | _is_included)
-
-
 def _lines(entries: pl.DataFrame, template: str, *columns: str) -> str:
     return "".join(entries.select(pl.format(template + "\n", "word", *columns)).to_series())
 
@@ -92,7 +89,8 @@ def _tagged_for_jieba(entries: pl.DataFrame) -> pl.DataFrame:
 
 def _jieba(entries: pl.DataFrame) -> str:
     is_matched = _word.str.contains(_JIEBA_MATCHES)
-    entries = _keep(_without_plain_latin(entries), is_matched | _is_included, "that jieba cannot match")
+    entries = _keep(entries, ~_is_plain_latin, "in Latin letters, which jieba keeps whole anyway")
+    entries = _keep(entries, is_matched | _is_included, "that jieba cannot match")
     if len(unmatched := entries.filter(~is_matched)["word"]):
         log.warning(
             "jieba matches %s, such as %s, only after you widen jieba.re_han_default: see docs/exports.md",
@@ -115,7 +113,8 @@ def _hanlp(entries: pl.DataFrame) -> str:
 
 
 def _pkuseg(entries: pl.DataFrame) -> str:
-    return _lines(_without_plain_latin(_without_spaces(entries, "pkuseg")), "{}")
+    entries = _keep(entries, ~_is_plain_latin | _is_included, "in Latin letters, which pkuseg would cut out of others")
+    return _lines(_without_spaces(entries, "pkuseg"), "{}")
 
 
 def _ltp(entries: pl.DataFrame) -> str:
