@@ -15,7 +15,7 @@ _KIND_OF_TAG = {
     "nt": "organization",
     **dict.fromkeys(["n", "vn", "ng"], "noun"),
     "v": "verb",
-    **dict.fromkeys(["a", "ad", "an", "b", "d", "z", "i", "o"], "modifier"),
+    **dict.fromkeys(["a", "ad", "an", "b", "d", "z", "o"], "modifier"),
     **dict.fromkeys(["r", "c", "p", "m", "mq", "q", "f", "t", "s", "u", "y", "e", "uj", "ul", "uz"], "function"),
 }
 
@@ -24,11 +24,18 @@ def _rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in lzma.decompress(path.read_bytes()).decode().split("\n") if line]
 
 
+def _jieba_rows() -> list[list[str]]:
+    return [line.split() for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines()]
+
+
+def transliterations() -> list[str]:
+    return [word for word, _, tag in _jieba_rows() if tag == "nrt" and len(word) < 6]
+
+
 @cache
 def jieba_entries() -> dict[str, tuple[int, str]]:
     """The frequency and kind of each word. The kind is empty where jieba's tag does not settle it."""
-    rows = (line.split() for line in (files("jieba") / "dict.txt").read_text("utf-8").splitlines())
-    return {word: (int(frequency), _KIND_OF_TAG.get(tag, "")) for word, frequency, tag in rows}
+    return {word: (int(frequency), _KIND_OF_TAG.get(tag, "")) for word, frequency, tag in _jieba_rows()}
 
 
 @cache

@@ -16,6 +16,7 @@ _SCATTERED = {
     "laws": [100, 1000],
 }
 _EXCERPTS = [1, 1, 2, 2, 4, 4, 10, 10, 30, 100]
+_LARGE = {"laws": 7000, "news": 2500}
 _HEADLINE_PARTS = 3
 
 
@@ -36,3 +37,5 @@ def training_texts(data: Path, rng: random.Random) -> Iterator[tuple[str, str]]:
         if genre == "headlines":
             size = len(text) // _HEADLINE_PARTS
             yield from ((genre, text[part * size : (part + 1) * size]) for part in range(_HEADLINE_PARTS))
+    for genre, thousands in _LARGE.items():
+        yield genre, whole_text(data, genre)[-1000 * thousands :]

@@ -8,7 +8,7 @@ import polars as pl
 from training.tagging import Tagged
 
 _KIND_OF_ENTITY = {"PERSON": "person", "GPE": "place", "LOC": "place", "FAC": "place", "ORG": "organization"}
-_KINDS_OF_TAG = {"NN": "noun term role", "VV": "verb", "VA": "modifier", "JJ": "modifier noun", "AD": "modifier"}
+_KINDS_OF_TAG = {"NN": "noun term role", "VV": "verb", "VA": "modifier", "JJ": "modifier", "AD": "modifier"}
 _CONTENT_TAGS = {"NN", "NR", "JJ", "VV", "VA", "FW"}
 _MOST_WORDS = 6
 _TITLE = re.compile("《([\u4e00-\u9fff0-9A-Za-z·]{2,16})》")

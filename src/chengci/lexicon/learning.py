@@ -21,7 +21,7 @@ from chengci.run.kernel import Array
 from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.segmentation.vocabulary import UNIT_SCHEMA, Vocabulary
-from chengci.terminology.judging import judge_terms
+from chengci.terminology import judging
 from chengci.terminology.runs import Runs, count_runs
 
 DEFAULT_MAX_LENGTH = {"auto": 8, "classic": 5}
@@ -83,6 +83,14 @@ class ScoredCandidates:
         return pl.DataFrame(columns).with_columns(score=selection.score(verdict is not None))
 
 
+@dataclass(frozen=True)
+class ScoredRuns:
+    """The figures, type and confidence of every run of words that occurs `min_count` times."""
+
+    table: pl.DataFrame
+    min_count: int
+
+
 def score_candidates(corpus: Corpus, runner: Runner, plan: Plan, most_min_count: int = 2**62) -> ScoredCandidates:
     min_count = plan.settings.min_count or min(engine.default_min_count(corpus.unit_count), most_min_count)
     chosen = "" if plan.settings.min_count else f"; chose {spelled('min_count', min_count)}"
@@ -116,11 +124,9 @@ def learn_terms(
     """The terms of a corpus, which also hold its words."""
     check_finds_terms(plan)
     words = learn_words(corpus, runner, plan, most_min_count)
-    runs = count_terms(words, corpus, runner, plan)
-    judged, min_count = judge_terms(runs, words.pool, runner), runs.table.min_count
-    del runs
+    found = compile_terms(score_runs(words, corpus, runner, plan), words, corpus, runner, plan, types)
     release_freed()
-    return announce(Lexicon(compile_terms(judged, min_count, words, corpus, runner, plan, types)))
+    return announce(Lexicon(found))
 
 
 def check_finds_terms(plan: Plan) -> None:
@@ -132,28 +138,29 @@ def count_terms(words: Contents, corpus: Corpus, runner: Runner, plan: Plan) -> 
     """As for words, rarer and longer strings than will be listed are counted, to judge the others against."""
     usual = max(words.origin.floors["min_count"], 3 if corpus.unit_count > _LONG_TEXT else 2)
     min_count = int(min(usual, plan.settings.min_count or usual))
-    vocabulary = Vocabulary(words.pool.select("word", "weight").drop_nulls(), words.units)
+    # A word that is seldom used is in no run, and would only swell the alphabet.
+    used = words.pool.filter(pl.col("uses") >= min_count // 2)
+    vocabulary = Vocabulary(used.select("word", "weight"), words.units)
     return count_runs(corpus, runner, vocabulary, max(plan.max_term_length, TERM_LENGTH), min_count)
 
 
+def score_runs(words: Contents, corpus: Corpus, runner: Runner, plan: Plan) -> ScoredRuns:
+    runs = count_terms(words, corpus, runner, plan)
+    return ScoredRuns(judging.judge_terms(runs, words.pool, runner), runs.table.min_count)
+
+
 def compile_terms(
-    judged: pl.DataFrame,
-    min_count: int,
-    words: Contents,
-    corpus: Corpus,
-    runner: Runner,
-    plan: Plan,
-    types: tuple[str, ...] = (),
+    found: ScoredRuns, words: Contents, corpus: Corpus, runner: Runner, plan: Plan, types: tuple[str, ...] = ()
 ) -> Contents:
     report_progress("Listing", None)
-    given = plan.settings
+    given, judged, min_count = plan.settings, found.table, found.min_count
     least = TERM_CONFIDENCE if given.min_confidence is None else given.min_confidence
     floors = {"min_count": min_count, "min_confidence": min(TERM_POOL_CONFIDENCE, least)}
     distribution = Distribution.of(*(judged[name].to_numpy() for name in AXES))
     pool = selection.mark_lists(judged.rename({"confidence": "prior"}), plan.lists)
     is_possible = (pl.col("prior") >= floors["min_confidence"]) & (pl.col("length") <= plan.max_term_length)
     pool = pool.filter(is_possible | selection.mark(pool, "include")).drop("length")
-    pool = pool.with_columns(commonest_spellings(pool["word"], corpus, runner))
+    pool = terms.respelled(pool, commonest_spellings(pool["word"], corpus, runner))
     if "include" in plan.lists:  # Those that are no runs of words were measured as words.
         missing = words.pool.filter(pl.col("word").is_in(_included_words(words, pool).implode()))
         pool = pl.concat([pool, missing.select(name for name in pool.columns if name in missing)], how="diagonal")

@@ -122,11 +122,13 @@ class Lexicon:
 
     @property
     def entries(self) -> pl.DataFrame:
-        """The listed terms, and then the listed words that are not among them."""
-        if self._contents.words is None:
+        """The listed terms, and then the listed words that are not among them, unless only some types are wanted."""
+        if self._contents.words is None or self.options["type"]:
             return self.table
         both = pl.concat([self._table, self.plain.table], how="diagonal")
-        return both.filter(keys(both["word"]).is_first_distinct())
+        key = pl.lit(keys(both["word"]))
+        # A doubtful term may be a sure word, and a dictionary then needs it all the same.
+        return both.with_columns(pl.col("confidence").max().over(key)).filter(key.is_first_distinct())
 
     @property
     def words(self) -> list[str]:

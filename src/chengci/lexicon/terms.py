@@ -24,9 +24,26 @@ def reviewed(pool: pl.DataFrame) -> pl.DataFrame:
     return pool.with_columns(pl.col("parts").fill_null(pl.col("word")), confidence=settled).with_columns(score=SCORE)
 
 
+def respelled(pool: pl.DataFrame, words: pl.Series) -> pl.DataFrame:
+    """The parts follow the words into another letter case."""
+    changed = (pool["word"] != words).arg_true()
+
+    def in_case_of(word: str, parts: str) -> str:
+        letters = iter(word.replace(" ", ""))
+        return "".join(each if each == " " else next(letters, each) for each in parts)
+
+    parts = pl.Series(map(in_case_of, words.gather(changed), pool["parts"].gather(changed)), dtype=pl.String)
+    return pool.with_columns(word=words, parts=pool["parts"].scatter(changed, parts))
+
+
 def vocabulary_with(terms: pl.DataFrame, words: Vocabulary, unit_count: int) -> Vocabulary:
-    """A term weighs its share of the text, so it outweighs its parts as far as they seldom meet by chance."""
-    weight = (pl.col("uses").fill_null(1) / unit_count).cast(pl.Float32)
+    """A term weighs its share of the text, and always more than its parts do together."""
+    known = pl.concat(table.select(key=keys(table["word"]), weight="weight") for table in (words.words, words.units))
+    parts = keys(terms["parts"]).str.split(" ").alias("key").to_frame().with_row_index("row").explode("key")
+    weighed = parts.join(known.unique("key", keep="first"), on="key", how="left", maintain_order="left")
+    product = pl.when(pl.len() > 1).then(pl.col("weight").fill_null(0).cast(pl.Float64).product()).otherwise(0)
+    together = weighed.group_by("row", maintain_order=True).agg(together=product)["together"]
+    weight = pl.max_horizontal(pl.col("uses").fill_null(1) / unit_count, 2 * pl.lit(together)).cast(pl.Float32)
     rows = terms.select("word", weight=weight, is_included=pl.repeat(False, pl.len()), is_listed=True)
     both = pl.concat([words.words, rows.select(words.words.columns)])
     merged = both.group_by(keys(both["word"]).alias("key"), maintain_order=True).agg(

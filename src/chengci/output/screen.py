@@ -20,6 +20,7 @@ _DISPENSABLE = [
     "title",
     "time",
 ]
+_DISPENSABLE_FOR_TERMS = ["cohesion freedom", "uses", "parts"]
 #: Running text, which is cut to the room that the other columns leave.
 _RUNNING_TEXT = ("example", "words", "left", "right")
 _LEAST_TEXT_WIDTH, _GAP = 24, 2
@@ -62,7 +63,7 @@ def _print_table(table: pl.DataFrame) -> None:
     cells = {column.name: [_cell(column.name, value) for value in column] for column in table}
     widths = {name: max(map(cell_len, [name, *column])) for name, column in cells.items()}
     widths |= {name: min(widths[name], _LEAST_TEXT_WIDTH) for name in _RUNNING_TEXT if name in widths}
-    for names in _DISPENSABLE:
+    for names in _DISPENSABLE + _DISPENSABLE_FOR_TERMS * ("parts" in widths):
         if sum(widths.values()) + _GAP * len(widths) > console.width:
             widths = {name: width for name, width in widths.items() if name not in names.split()}
     texts = [name for name in _RUNNING_TEXT if name in widths]

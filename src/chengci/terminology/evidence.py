@@ -10,7 +10,7 @@ from chengci.judge.verdict import each_batch
 from chengci.measure.candidates import LEFT, RIGHT
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
-from chengci.terminology.cues import cues_of
+from chengci.terminology.cues import CUES, cues_of
 from chengci.terminology.runs import COMMONEST_SHARE, Runs
 from chengci.terminology.spelling import DIMENSIONS, KINDS, VECTORS, Vectors, normalised, simplified
 from chengci.terminology.surroundings import Sample, sample_occurrences, sum_by
@@ -54,6 +54,8 @@ class Evidence:
     looks: Looks
     as_word: Array
     sample: Sample
+    #: By row: the share of its occurrences that are all that stands between 《 and 》.
+    title_shares: Array
     #: By word: its cue, the chance of each kind, and its confidence.
     cues: Array
     word_kinds: Array
@@ -85,21 +87,30 @@ def gather(runs: Runs, words: pl.DataFrame, vectors: Vectors, network: Network, 
     liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST_SHARE].max(axis=1).astype(np.float32)), 1)
     merit = looks.kinds[:, :TERM_KINDS].sum(axis=1) * liberty
     sample = sample_occurrences(runs, merit, runner)
-    rows, everything = np.arange(len(runs), dtype=np.int32), np.zeros(len(runs), np.int32)
-    weights = (np.log(runs.uses) * liberty).astype(np.float32)[:, None] + 1e-3
+    rows, weights = np.arange(len(runs), dtype=np.int32), np.log(runs.uses) * liberty
+    cues = cues_of(simplified(alphabet.words.str.replace("\n", " ")), alphabet.kinds, alphabet.first_unit)
+    is_title = (cues[sample.neighbours] == [CUES.index("title_opening"), CUES.index("title_closing")]).all(axis=1)
+    sampled = np.bincount(sample.rows, minlength=len(runs)).clip(1)
     return Evidence(
         runs=runs,
         strings=strings,
         looks=looks,
         as_word=figures(runs.strings),
         sample=sample,
-        cues=cues_of(simplified(alphabet.words.str.replace("\n", " ")), alphabet.kinds, alphabet.first_unit),
+        title_shares=np.bincount(sample.rows[is_title], minlength=len(runs)) / sampled,
+        cues=cues,
         word_kinds=word_kinds,
         word_confidence=figures(alphabet.words)[:, 0],
         company=[sum_by(*sample.pairs(side)[::-1], looks.kinds, len(alphabet)) for side in (LEFT, RIGHT)],
         families=[
             sum_by(edge, rows, looks.kinds, len(alphabet)) for edge in (runs.first_words, table.last_unit[runs.nodes])
         ],
-        corpus_kinds=sum_by(everything, rows, looks.kinds * weights, 1)[0] / weights.sum(),
-        corpus_topic=sum_by(everything, rows, looks.topics * (weights * merit[:, None] ** 2), 1)[0],
+        corpus_kinds=_weighted_mean(looks.kinds, weights),
+        corpus_topic=_weighted_mean(looks.topics, weights * merit**2),
     )
+
+
+def _weighted_mean(table: Array, weights: Array) -> Array:
+    """Not by BLAS, whose sums depend on its threads."""
+    weights = weights + 1e-6
+    return np.array([(column * weights).sum() / weights.sum() for column in table.T], np.float32)

@@ -12,7 +12,7 @@ from chengci.run.kernel import Array
 from chengci.terminology.cues import CUES
 from chengci.terminology.evidence import Evidence
 from chengci.terminology.spelling import KINDS
-from chengci.terminology.surroundings import RIVALS, sum_by
+from chengci.terminology.surroundings import RIVALS, sum_by, sum_of_others
 
 _SIDES = ("left", "right")
 _TAGS = ("n", "nr", "nrt", "nrfg", "ns", "nt", "nz", "j", "l", "i", "vn", "v", "a", "d", "m", "t")
@@ -168,9 +168,7 @@ def cue(batch: Batch) -> list[Array]:
 @_feature()
 def in_title_marks(batch: Batch) -> list[Array]:
     """The root of the share of its occurrences that are all that stands between 《 and 》."""
-    cues = batch.evidence.cues[batch.sample.neighbours]
-    is_title = (cues[:, LEFT] == CUES.index("title_opening")) & (cues[:, RIGHT] == CUES.index("title_closing"))
-    return [np.sqrt(np.bincount(batch.sample.rows[is_title], minlength=len(batch))[:, None] / batch.sampled)]
+    return [np.sqrt(batch.evidence.title_shares[batch.rows])]
 
 
 @_feature(_SIDES, KINDS)
@@ -185,8 +183,7 @@ def company(batch: Batch) -> list[Array]:
     columns, usual = [], batch.evidence.corpus_kinds
     for side in (LEFT, RIGHT):
         rows, words = batch.sample.pairs(side)
-        others = _shares(batch.evidence.company[side][words] - batch.kinds[rows], usual)
-        sums = sum_by(rows, np.arange(len(rows), dtype=np.int32), others, len(batch))
+        sums = sum_of_others(rows, words, batch.kinds, batch.evidence.company[side], usual)
         columns.append(np.log((_shares(sums, usual) + 0.01) / (usual + 0.01)))
     return columns
 
@@ -217,7 +214,7 @@ def topicality(batch: Batch) -> list[Array]:
 @_feature()
 def corpus_size(batch: Batch) -> list[Array]:
     """The logarithm of the number of characters, within the range of the texts that the judge was fitted on."""
-    return [np.full(len(batch), np.log(np.clip(batch.table.total, 1e3, 3e6)))]
+    return [np.full(len(batch), np.log(np.clip(batch.table.total, 1e3, 7e6)))]
 
 
 def _shares(sums: Array, usual: Array) -> Array:

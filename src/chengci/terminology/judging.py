@@ -7,22 +7,20 @@ from chengci.judge.verdict import each_batch
 from chengci.measure.candidates import LEFT, RIGHT
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.terminology import networks
-from chengci.terminology.cues import TITLED
 from chengci.terminology.evidence import gather, softmax
 from chengci.terminology.features import feature_table
+from chengci.terminology.names import agree_on_types, prefer_bare_names, trust_title_marks
+from chengci.terminology.nesting import uses_alone
 from chengci.terminology.runs import Runs
 from chengci.terminology.spelling import KINDS, normalised, shipped_vectors, simplified
-from chengci.terminology.surroundings import RIVALS, sample_occurrences
 
 #: Confidence times a slowly rising function of the uses: a sure term comes before a doubtful one that is commoner.
 SCORE = pl.col("confidence") * (pl.col("uses").clip(2) - 0.5).log(2)
-#: A longer term takes none of a string's occurrences at the first confidence, and all that it covers at the second.
-_TAKES_NONE, _TAKES_ALL = 0.3, 0.7
 #: With fewer uses of its own, a string loses confidence in proportion.
 _ENOUGH_USES = 2
-_PERSON = TYPES.index("person")
 
 
 def judge_terms(runs: Runs, words: pl.DataFrame, runner: Runner) -> pl.DataFrame:
@@ -36,10 +34,13 @@ def judge_terms(runs: Runs, words: pl.DataFrame, runner: Runner) -> pl.DataFrame
             chances[batch] = softmax(networks.shipped().judge.apply(feature_table(evidence, batch)))
 
         each_batch(runner, judge, len(runs))
-        _prefer_bare_names(evidence.strings, evidence.looks.kinds, chances)
+        prefer_bare_names(evidence.strings, evidence.looks.kinds, chances)
+        trust_title_marks(evidence.title_shares, chances)
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[:, 1])
+        agree_on_types(chances, evidence.sample, len(runs.alphabet))
         del evidence
-        uses = uses * _share_alone(runs, 1 - chances[:, -1], runner)
+        release_freed()
+        uses = uses_alone(runs, 1 - chances[:, -1])
     return pl.DataFrame(
         {
             "word": runs.strings,
@@ -55,25 +56,6 @@ def judge_terms(runs: Runs, words: pl.DataFrame, runner: Runner) -> pl.DataFrame
             "right_entropy": table.entropy[nodes, RIGHT],
         }
     )
-
-
-def _prefer_bare_names(strings: pl.Series, kinds: Array, chances: Array) -> None:
-    """裴望舒老师 is no term, but it is evidence for 裴望舒. 王老师 stays, since 王 alone names nobody."""
-    rows = strings.alias("name").to_frame().with_row_index("row")
-    titled = rows.select(titled="row", name=pl.col("name").str.extract(TITLED)).join(rows, on="name").sort("titled")
-    for whole, name in titled.select("titled", "row").iter_rows():
-        if kinds[name, _PERSON] > 0.5:
-            doubt = min(chances[whole, -1], chances[name, -1])
-            chances[[whole, name]] = 0
-            chances[whole, -1], chances[name, -1], chances[name, _PERSON] = 1, doubt, 1 - doubt
-
-
-def _share_alone(runs: Runs, confidence: Array, runner: Runner) -> Array:
-    """Of each string's occurrences, the share that lies in no longer term. 人民法院 has many, and 红斑狼 none."""
-    sample = sample_occurrences(runs, ((confidence - _TAKES_NONE) / (_TAKES_ALL - _TAKES_NONE)).clip(0, 1), runner)
-    taken = np.maximum(*(sample.rivals[:, RIVALS.index(side)] for side in ("extends_left", "extends_right")))
-    sampled = np.bincount(sample.rows, minlength=len(runs)).clip(1)
-    return np.asarray(1 - np.bincount(sample.rows, taken, len(runs)) / 255 / sampled)
 
 
 def types_by_spelling(strings: pl.Series) -> pl.Series:

@@ -17,6 +17,8 @@ _MOST_EXAMPLES = 3000
 _PENALTY, _PENALTY_GROWTH = 50, 0.3
 #: Being unlike the examples says less than being like them, since a list is never complete.
 _UNLIKE = 0.5
+#: Likeness begins this far from a usual term towards the examples, which score higher than their unseen kin.
+_ALIKE = 0.3
 _FIGURE_WEIGHT, _STEPS, _AT_ONCE = 3, 15, 2**13
 
 
@@ -48,7 +50,7 @@ def _traits(terms: pl.DataFrame) -> Array:
 
 
 def _likeness(terms: pl.DataFrame, examples: pl.DataFrame, usual: pl.DataFrame) -> Array:
-    """Zero halfway between a usual term and a usual example."""
+    """Above zero for a term that is like the examples."""
     both, is_example = pl.concat([examples, usual]), np.arange(len(examples) + len(usual)) < len(examples)
     traits = _traits(both)
     mean, spread = traits.mean(axis=0), traits.std(axis=0) + 0.01
@@ -63,10 +65,10 @@ def _likeness(terms: pl.DataFrame, examples: pl.DataFrame, usual: pl.DataFrame) 
     penalties = np.append(np.full(len(mean), _PENALTY * len(examples) ** _PENALTY_GROWTH), [0.1] * 3)
     costs = np.where(is_example, 1, 2 * len(examples) / len(usual))
     weights = _logistic_regression(inputs, is_example, costs, penalties)[: len(mean)]
-    middle = (np.median(traits[is_example] @ weights) + np.median(traits[~is_example] @ weights)) / 2
+    low, high = (np.median(traits[rows] @ weights) for rows in (~is_example, is_example))
     scores = [standardised(_traits(part)) @ weights for part in terms.iter_slices(_AT_ONCE)]
     # BLAS sums in an order that depends on its threads. Rounding hides that.
-    return np.asarray(np.round(np.concatenate(scores) - middle, 4))
+    return np.asarray(np.round(np.concatenate(scores) - low - _ALIKE * (high - low), 4))
 
 
 def _logistic_regression(inputs: Array, targets: Array, costs: Array, penalties: Array) -> Array:

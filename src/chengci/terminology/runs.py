@@ -24,9 +24,11 @@ from chengci.terminology.cues import TITLED, TITLES
 _MOST_WORDS, _SMALL_CORPUS = 8, 2**19
 #: A run that has the same word beside it this often is only a part of the longer run.
 _ALWAYS = 0.97
+#: As a share of the greatest cohesion that its count allows. This spares a third of the runs, and one term in 300.
+_LEAST_COHESION = 0.22
 #: Of the shares in a table of candidates: that of the commonest neighbour.
 COMMONEST_SHARE = 2
-_TITLE_WEIGHT = 1e-4
+_TITLE_WEIGHT = 1e-3
 _WORD_END = "\t"
 
 
@@ -75,10 +77,12 @@ def count_runs(corpus: Corpus, runner: Runner, vocabulary: Vocabulary, max_lengt
     first_words, lengths = table.first_units(), _lengths(table, alphabet)
     is_inner = np.isin(alphabet.kinds, [GAP, JOINER])
     is_possible = (table.count >= min_count) & (lengths <= max_length) & ~is_inner[first_words]
-    is_possible &= ~is_inner[table.last_unit] & ((lengths > 1) | (alphabet.kinds[table.last_unit] == LETTER))
+    is_latin_word = (alphabet.kinds == LETTER) & (alphabet.words.str.len_chars().to_numpy() > 1)
+    is_possible &= ~is_inner[table.last_unit] & ((lengths > 1) | is_latin_word[table.last_unit])
     is_bound = table.shares[:, :, COMMONEST_SHARE] >= _ALWAYS
     is_bound[table.prefix[alphabet.words.is_in(TITLES).to_numpy()[table.last_unit]], RIGHT] = False
-    is_possible &= (table.length == 1) | ~is_bound.any(axis=1)
+    is_firm = table.cohesion > _LEAST_COHESION * np.log2(table.total / table.count.clip(1))
+    is_possible &= (table.length == 1) | (is_firm & ~is_bound.any(axis=1))
     nodes = np.flatnonzero(is_possible)
     cuts = pl.DataFrame({"cut": table.spell(nodes), "node": nodes, "uses": table.count[nodes]})
     cuts = cuts.with_columns(word=pl.col("cut").str.replace_all(_WORD_END, ""))

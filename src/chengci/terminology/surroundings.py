@@ -8,6 +8,7 @@ import numpy as np
 from chengci.encode.corpus import Shard
 from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
 from chengci.terminology.runs import Runs
@@ -15,7 +16,7 @@ from chengci.terminology.runs import Runs
 #: A rival holds the string and goes further on one side, or it holds only one end of it, or it lies inside.
 RIVALS = ("extends_left", "extends_right", "crosses_left", "crosses_right", "inside")
 #: The occurrences that are sampled for one string, and for all of them together.
-_FEWEST, _MOST, _ALL = 12, 64, 2**22
+_FEWEST, _MOST, _ALL = 12, 64, 2**21
 _RIVAL_COUNT = len(RIVALS)
 
 
@@ -36,9 +37,9 @@ class Sample:
 
     def pairs(self, side: int) -> tuple[Array, Array]:
         """Each distinct pair of a row and its neighbour on one side."""
-        keys = np.sort(self.rows.astype(np.int64) << 32 | self.neighbours[:, side])
-        keys = keys[np.diff(keys, prepend=-1) > 0]
-        return (keys >> 32).astype(np.int32), keys.astype(np.int32)
+        words = self.neighbours[:, side].astype(np.int32)
+        is_first = _first_of_each_row(self.rows, words, np.full(words.max(initial=0) + 1, -1, np.int32))
+        return self.rows[is_first], words[is_first]
 
 
 def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Sample:
@@ -50,16 +51,18 @@ def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Sample:
     nodes = np.flatnonzero(is_kept)
     prefix = (np.cumsum(is_kept) - 1).astype(np.int32)[table.prefix[nodes]]
     rows = runs.row_of_node[nodes]
-    wanted = np.clip(_ALL // max(len(runs), 1), _FEWEST, _MOST)
-    chances = np.append(np.minimum(wanted / runs.uses, 1) * 2**30, 0)
+    each = np.clip(_ALL // len(runs), _FEWEST, _MOST)
+    chances = np.append(np.minimum(each / runs.uses, 1) * 2**30, 0)
     by_node = np.stack([prefix, rows, chances[rows], np.append(merit * 255, 0)[rows]], axis=1).astype(np.int32)
     shared = runner.share((trie.build_edges(prefix, table.last_unit[nodes]), by_node))
     task = partial(_sample_shard, shared=shared, first_unit=runs.alphabet.first_unit)
     parts = list(runner.map(task, list(enumerate(runs.corpus.shards)), "Reading contexts"))
     columns = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
-    del parts
+    del parts, shared, task
     order = _order(columns[0], len(runs))
-    return Sample(*(column.take(order, axis=0) for column in columns))
+    sample = Sample(*(columns.pop(0).take(order, axis=0) for _ in range(len(columns))))
+    release_freed()
+    return sample
 
 
 def _sample_shard(task: tuple[int, Shard], shared: Shared[tuple[Array, Array]], first_unit: int) -> tuple[Array, ...]:
@@ -74,7 +77,7 @@ def _sample_shard(task: tuple[int, Shard], shared: Shared[tuple[Array, Array]], 
 @kernel
 def _choose(nodes: Array, lengths: Array, by_node: Array, shard: int) -> tuple[Array, Array, Array]:
     """The row, start and end of each chosen occurrence."""
-    chosen = np.empty((3, lengths.sum()), np.int32)
+    chosen = np.empty((3, lengths.sum() + 1), np.int32)
     count = 0
     for start in range(len(nodes)):
         node = nodes[start]
@@ -109,6 +112,14 @@ def _rivals(nodes: Array, lengths: Array, by_node: Array, starts: Array, stops: 
 
 
 @kernel
+def _first_of_each_row(rows: Array, words: Array, last_row: Array) -> Array:
+    is_first = rows < 0
+    for at in range(len(rows)):
+        is_first[at], last_row[words[at]] = last_row[words[at]] != rows[at], rows[at]
+    return is_first
+
+
+@kernel
 def _order(rows: Array, row_count: int) -> Array:
     """A counting sort, which is several times as fast as NumPy's stable one."""
     cursors = np.zeros(row_count + 1, np.int64)
@@ -128,4 +139,18 @@ def sum_by(groups: Array, members: Array, values: Array, group_count: int) -> Ar
     for at in range(len(groups)):
         for column in range(values.shape[1]):
             sums[groups[at], column] += values[members[at], column]
+    return sums
+
+
+@kernel
+def sum_of_others(rows: Array, words: Array, own: Array, by_word: Array, usual: Array) -> Array:
+    """For each row, the sum over its neighbours of the shares that their other rows have, and one usual row."""
+    sums = np.zeros_like(own)
+    for at in range(len(rows)):
+        row, word = rows[at], words[at]
+        total = np.float32(0)
+        for column in range(len(usual)):
+            total += by_word[word, column]
+        for column in range(len(usual)):
+            sums[row, column] += (by_word[word, column] - own[row, column] + usual[column]) / total
     return sums

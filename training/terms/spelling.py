@@ -1,0 +1,114 @@
+"""The strings from which the spelling network learns, each with the kinds that it may be."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+import rjieba
+
+from chengci.judge.network import Network
+from chengci.run.kernel import Array
+from chengci.terminology.spelling import KINDS, Vectors, normalised, simplified
+from training.terms import lists
+from training.terms.fitting import Recipe, Target, drawer, fit, within
+from training.terms.invented import POSTS
+from training.terms.labelled import KINDS_OF_LABEL
+
+RECIPE = Recipe(hidden=(192, 48), steps=7000, noise=0.2, decay=0.05)
+# Each source's share of the examples, in about per cent.
+_THUOCL_SHARES = {"medical": 8, "IT": 3, "law": 2, "food": 2, "animal": 1.5, "car": 0.7, "caijing": 1.5}
+_THUOCL_SHARES |= {"diming": 2, "lishimingren": 1.5, "chengyu": 1.5, "poem": 0.5}
+_INVENTED_SHARES = {"person": 2, "place": 1, "organization": 2.5, "role": 1.3, "term": 0.7}
+_INVENTED_SHARES |= {"phrase": 1.5, "piece": 1.5}
+VOCABULARY_SHARES = {"person": 1, "place": 0.7, "organization": 3, "work": 0.3, "role": 0.7, "term": 0.2}
+VOCABULARY_SHARES |= {"borderline": 0.3}
+CANDIDATE_SHARES = {"person": 3, "place": 1.5, "organization": 2.5, "work": 1, "role": 0.7, "term": 4}
+CANDIDATE_SHARES |= {"borderline": 1.5, "none": 14}
+_VOTE_SHARES = {"phrase": 20, "phrase term": 2, "piece phrase": 4, "person": 3, "place": 1.2, "organization": 0.8}
+_VOTE_SHARES |= {"noun term role": 2, "verb": 1, "modifier": 0.5, "function": 0.5}
+#: From this frequency on, a noun of jieba's dictionary is an everyday one.
+_COMMON = 300
+
+
+class Source(NamedTuple):
+    share: float
+    #: A string, and its possible kinds with spaces between.
+    examples: list[tuple[str, str]]
+
+
+def of_kind(share: float, strings: Iterable[str], kinds: str) -> Source:
+    return Source(share, [(string, kinds) for string in strings])
+
+
+def listed_sources(data: Path, invented: Mapping[str, list[str]], rng: random.Random) -> Iterator[Source]:
+    entries, thuocl = lists.jieba_entries(), lists.thuocl(data)
+    for name, share in _THUOCL_SHARES.items():
+        # The lists have everyday words too, such as 问题 and 管理.
+        words = [word for word in thuocl[name] if len(word) > 3 or entries.get(word, (0, ""))[0] < 10 * _COMMON]
+        yield Source(share, [(word, lists.thuocl_kind(word, name)) for word in words])
+    yield of_kind(3, lists.divisions(data), "place")
+    yield of_kind(1.5, rng.sample(lists.ancient_names(data), 30_000), "person")
+    yield from (of_kind(share, invented[kind], kind) for kind, share in _INVENTED_SHARES.items())
+
+    better_known = {word for words in thuocl.values() for word in words}
+
+    def tagged(kind: str, least: int, most: int = 10**9, length: int = 1) -> list[str]:
+        fits = (w for w, (count, of) in entries.items() if of == kind and least <= count < most and len(w) >= length)
+        return [word for word in fits if len(word) < 3 or word not in better_known]
+
+    yield of_kind(2.5, tagged("person", 2, 1000, 3), "person")
+    yield of_kind(1.5, tagged("place", 2, 1000, 3), "place")
+    yield of_kind(4, tagged("organization", 2, length=3), "organization")
+    yield of_kind(2, tagged("noun", 5, _COMMON), "noun term role")
+    yield of_kind(2, tagged("noun", _COMMON), "noun role")
+    yield from (of_kind(2, tagged(kind, 10), kind) for kind in ("verb", "modifier", "function"))
+    yield of_kind(1, (word for word in tagged("noun", 3, length=3) if word.endswith((*POSTS, *"员师官"))), "role")
+    whole = [*thuocl["medical"], *thuocl["IT"], *thuocl["law"], *tagged("organization", 2)]
+    known = set(whole) | set(entries)
+    yield of_kind(4, (piece for word in whole if (piece := _piece(word, rng)) and piece not in known), "piece")
+
+
+def labelled_sources(labels: Mapping[str, str], shares: Mapping[str, float]) -> Iterator[Source]:
+    for label, share in shares.items():
+        yield of_kind(share, (string for string, of in labels.items() if of == label), KINDS_OF_LABEL.get(label, label))
+
+
+def voted_sources(votes: Mapping[str, str]) -> Iterator[Source]:
+    return labelled_sources(votes, _VOTE_SHARES)
+
+
+def _piece(term: str, rng: random.Random) -> str | None:
+    """The term from, or up to, a place inside one of its words."""
+    boundaries = set(np.cumsum([len(word) for word in rjieba.cut(term, False)]).tolist())
+    inner = [at for at in range(1, len(term)) if at not in boundaries]
+    if len(term) < 4 or not inner or not re.fullmatch("[\u4e00-\u9fff]+", term):
+        return None
+    at = rng.choice(inner)
+    piece = rng.choice([term[:at], term[at:]])
+    return piece if len(piece) > 1 and len(rjieba.cut(piece, False)) > 1 else None
+
+
+def fit_spelling(
+    sure: list[Source], others: list[Source], vectors: Vectors, rng: np.random.Generator, recipe: Recipe = RECIPE
+) -> Network:
+    """Where one of the `sure` sources has a string, the others have no say on it."""
+    settled = {string for source in sure for string, _ in source.examples}
+    sources = sure + [Source(share, [each for each in rest if each[0] not in settled]) for share, rest in others]
+    strings, kinds = zip(*(example for source in sources for example in source.examples), strict=True)
+    inputs, allowed = vectors.inputs(normalised(simplified(pl.Series(strings)))), _allowed(kinds)
+    choose = drawer(np.concatenate([np.full(len(each), share / len(each)) for share, each in sources]), rng)
+
+    def draw(count: int) -> tuple[Array, Target]:
+        rows = choose(count)
+        return inputs[rows], lambda chances: within(allowed[rows], chances)
+
+    return fit(draw, len(KINDS), recipe, rng)
+
+
+def _allowed(kinds: Iterable[str]) -> Array:
+    distinct, rows = np.unique(list(kinds), return_inverse=True)
+    return np.array([[kind in each.split() for kind in KINDS] for each in distinct])[rows]
