@@ -22,7 +22,7 @@ def right(corpus: Path) -> None:
 def wrong(lexicon: chengci.Lexicon) -> None:
     chengci.discover("文本", mincount=3)  # type: ignore[call-arg]
     chengci.discover("文本", min_count="3")  # type: ignore[arg-type]
-    chengci.explain("词", "文本", method="neural")  # type: ignore[arg-type]
+    chengci.explain("词", "文本", method="neural")  # type: ignore[call-overload]
     chengci.segment("文本", metod="auto")  # type: ignore[call-overload]
     chengci.trends("文本", sort="count")  # type: ignore[call-arg]
     lexicon.filter(sort="length")  # type: ignore[arg-type]

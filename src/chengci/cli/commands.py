@@ -1,6 +1,7 @@
 """Each public function as a shell command: its parameters are the arguments, and its options the flags."""
 
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _PATH = click.Path(path_type=Path, readable=False)
 class _ShellCommand(click.Command):
     def __init__(self, name: str, command: Command) -> None:
         self._function, self._arguments, self._options = command.function, command.arguments, declared(command.options)
+        self._inputs_unless = command.inputs_unless
         quiet = click.Option(["-q", "--quiet"], is_flag=True, help="Say only what went wrong.")
         params = [*map(_argument, command.arguments), *(_flag(*item) for item in self._options.items()), quiet]
         summary = (command.function.__doc__ or "").partition("\n\n")[0]
@@ -27,7 +29,12 @@ class _ShellCommand(click.Command):
         super().__init__(name, params=params, callback=self._run, help=f"{summary}\n\n\b{examples}", short_help=summary)
 
     def _run(self, quiet: bool, **flags: Any) -> None:
-        if flags.get("inputs") == ():
+        needs_inputs = not flags.get(self._inputs_unless or "")
+        if "words" in flags:
+            flags["words"], flags["inputs"] = _split_words(flags["words"], flags["inputs"], needs_inputs)
+        if flags.get("inputs") == () and not needs_inputs:
+            flags["inputs"] = None
+        elif flags.get("inputs") == ():
             if sys.stdin.isatty():
                 raise click.UsageError("name at least one input file or folder")
             flags["inputs"] = (STANDARD_STREAM,)
@@ -55,8 +62,18 @@ class _ShellCommand(click.Command):
                     formatter.write_dl(records)
 
 
+def _split_words(first: str, rest: tuple[Path, ...], needs_inputs: bool) -> tuple[list[str], tuple[Path, ...]]:
+    """Words go on until one argument names a file, or looks as if it should. Commas separate words too."""
+    words = [first]
+    while len(rest) > needs_inputs and not re.search(r"[./\\*?~]|^-$", str(rest[0])) and not os.path.lexists(rest[0]):
+        words, rest = [*words, str(rest[0])], rest[1:]
+    return [word for each in words for word in re.split("[,，、]", each) if word] or [first], rest
+
+
 def _argument(name: str) -> click.Argument:
     """Every argument but a word is a file. A name in the plural takes any number of them."""
+    if name == "words":
+        return click.Argument([name], metavar="WORD...")
     if name.endswith("s"):
         metavar = f"{name[:-1].upper()}..."
         return click.Argument([name], nargs=-1, required=name != "inputs", metavar=metavar, type=_PATH)

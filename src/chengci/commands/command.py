@@ -28,6 +28,8 @@ class Command:
     arguments: list[str]
     options: type[Options]
     examples: tuple[str, ...]
+    #: The option beside which the inputs may be left out.
+    inputs_unless: str | None
 
 
 #: By name. The command line offers all of them.
@@ -41,7 +43,7 @@ class _Decorator(Protocol[P, Group]):
     def __call__(self, body: Callable[[A, B, Group], R]) -> Callable[Concatenate[A, B, P], R]: ...
 
 
-def command(options: Callable[P, Group], *examples: str) -> _Decorator[P, Group]:
+def command(options: Callable[P, Group], *examples: str, inputs_unless: str | None = None) -> _Decorator[P, Group]:
     """Turns `body(arguments..., options)` into `function(arguments..., /, **options)`, and into a shell command.
 
     The first paragraph of the docstring and the `examples` are its help in the shell.
@@ -54,6 +56,8 @@ def command(options: Callable[P, Group], *examples: str) -> _Decorator[P, Group]
         @keywords_of(options)
         @functools.wraps(body)
         def function(*arguments: Any, **keywords: Any) -> Any:
+            if inputs_unless and keywords.get(inputs_unless) is not None and len(arguments) == len(names) - 1:
+                arguments += (None,)
             if len(arguments) != len(names):
                 raise TypeError(f"{body.__name__}() takes {' and '.join(names)} by position, and options by keyword")
             checked = group.of(keywords)
@@ -61,7 +65,7 @@ def command(options: Callable[P, Group], *examples: str) -> _Decorator[P, Group]
             _check_files([*named, *checked.files("read")], checked.files("written"))
             return body(*arguments, checked)
 
-        COMMANDS[body.__name__] = Command(function, names, group, examples)
+        COMMANDS[body.__name__] = Command(function, names, group, examples, inputs_unless)
         return function
 
     return decorate
@@ -69,7 +73,7 @@ def command(options: Callable[P, Group], *examples: str) -> _Decorator[P, Group]
 
 def _files_named(name: str, argument: object) -> list[Path]:
     """A `str` is text as a word or as the input, and a file's name anywhere else."""
-    kinds = os.PathLike if name in ("word", "inputs") else (os.PathLike, str)
+    kinds = os.PathLike if name in ("word", "words", "inputs") else (os.PathLike, str)
     items: Any = argument if isinstance(argument, list | tuple) else [argument]
     return [Path(item) for item in items if isinstance(item, kinds)]
 

@@ -62,12 +62,13 @@ def keys(words: pl.Series) -> pl.Series:
 
 
 def word_length(word: str, mixed: bool) -> int:
-    """In units. A string with anything else in it is refused."""
+    """In units. A string with anything else in it, but the space of `Spring Boot`, is refused."""
     block = encode(word, mixed)
-    if not word or not block.is_unit.all():
+    is_unit = block.is_unit[block.ids]
+    if not word or not (is_unit | (block.tokens.kinds == characters.GAP)).all():
         allowed = "Chinese characters, kana, Latin letters and digits" if mixed else "Chinese characters"
         raise ChengciError(f"{word!r} cannot be a word: a word is made of {allowed} only")
-    return len(block.ids)
+    return int(is_unit.sum())
 
 
 def id_type(symbol_count: int) -> type[np.uint16 | np.uint32]:
