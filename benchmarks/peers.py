@@ -1,7 +1,12 @@
 """peers.py NAME FILE: do one job with another tool, in a process of its own."""
 
 import sys
+from collections import Counter
 from pathlib import Path
+
+SPACY_MODEL = "zh_core_web_md"
+_TYPE_OF_ENTITY = {"PERSON": "person", "ORG": "organization", **dict.fromkeys(["GPE", "LOC", "FAC"], "place")}
+_NUMBERS = {"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"}
 
 
 def smoothnlp(path: Path) -> None:
@@ -23,5 +28,22 @@ def rjieba(path: Path) -> None:
     jieba(path, "rjieba")
 
 
+def jieba_keywords(path: Path) -> list[str]:
+    from jieba.analyse import extract_tags
+
+    return list(extract_tags(path.read_text("utf-8"), topK=None))
+
+
+def spacy_entities(path: Path) -> dict[str, str]:
+    """Commonest first, each with its commonest type."""
+    import spacy
+
+    model = spacy.load(SPACY_MODEL, enable=["ner"])
+    entities = (each for line in model.pipe(path.read_text("utf-8").splitlines()) for each in line.ents)
+    votes = Counter((each.text, each.label_) for each in entities if each.label_ not in _NUMBERS)
+    types = {text: _TYPE_OF_ENTITY.get(label, "term") for (text, label), _ in reversed(votes.most_common())}
+    return {text: types[text] for text, _ in Counter(text for text, _ in votes.elements()).most_common()}
+
+
 if __name__ == "__main__":
-    {"smoothnlp": smoothnlp, "jieba": jieba, "rjieba": rjieba}[sys.argv[1]](Path(sys.argv[2]))
+    globals()[sys.argv[1]](Path(sys.argv[2]))

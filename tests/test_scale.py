@@ -46,6 +46,7 @@ def everything(corpus, folder, **options):
     results = [
         chengci.discover(corpus, **options).table.rows(),
         chengci.discover(corpus, method="classic", min_count=20, **options).table.rows(),
+        chengci.terms(corpus, min_confidence=0, **options).table.rows(),
         chengci.trends(POSTS, **options).rows(),
         chengci.groups([corpus, STORY], by="file", **options).rows(),
         chengci.explain("潮钟", corpus, **options),
