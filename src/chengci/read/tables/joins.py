@@ -11,8 +11,9 @@ from chengci.progress import counted, log
 from chengci.read.lookup import read_table
 from chengci.read.tables.names import plain
 
-#: A spreadsheet or a float column keeps 15 digits. What it made of a longer id stands for many ids.
-_ROUNDED = r"^\d(\.\d+)?[eE]\+?\d+$|^\d{16,}\.0+$"
+#: A spreadsheet or a float column keeps 15 or 16 digits. What it made of a longer id stands for many ids.
+_ROUNDED = r"^\d(\.\d+)?[eE]\+?\d+$|^(9\d{15}|\d{17,})\.0+$"
+_THOUSANDS = r"^[1-9]\d{0,2}([,\s]\d{3})+$"
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,10 @@ class Join:
 def _exact(ids: pl.Series) -> pl.Series:
     """Without what is added to keep a spreadsheet from rounding them, and null where they were rounded.
 
-    >>> _exact(pl.Series(["4750000000000001\\t", "'007", '="12"', "12.0", "4.75E+15"])).to_list()
-    ['4750000000000001', '007', '12', '12', None]
+    >>> _exact(pl.Series(["4750000000000001\\t", "'007", '="12"', "12.0", "1,234", "4.75E+15"])).to_list()
+    ['4750000000000001', '007', '12', '12', '1234', None]
     """
     bare = pl.first().str.strip_chars().str.replace(r"^['`]|^=\"(.*)\"$", "${1}")
+    bare = pl.when(bare.str.contains(_THOUSANDS)).then(bare.str.replace_all(r"\D", "")).otherwise(bare)
     exact = pl.when(~bare.str.contains(_ROUNDED) & (bare != "")).then(bare.str.replace(r"^(\d+)\.0+$", "${1}"))
     return ids.to_frame().select(exact).to_series()
