@@ -82,6 +82,17 @@ def test_stories_that_share_a_general_word_stay_apart(posts, words, usual, one, 
     assert sorted(table["count"]) == [15, 25]
 
 
+def test_turns_of_phrase_that_two_stories_use_do_not_join_them(posts, words):
+    said = [
+        (20, 12, f"{story} {phrase}")
+        for story in ("台风海葵 登陆", "星砂奶茶 联名")
+        for phrase in ("发布", "排队", "荣耀")
+    ]
+    table = chengci.trends(posts(*said), events=True, lexicon=words).filter(peak=DAYS[20])
+    named = [story & {"台风海葵", "登陆", "星砂奶茶", "联名"} for story in stories(table)]
+    assert sorted(map(sorted, filter(None, named))) == [["台风海葵", "登陆"], ["星砂奶茶", "联名"]]
+
+
 def test_the_sides_of_a_story_stay_together(posts, words):
     table = chengci.trends(posts((20, 15, "台风海葵 登陆"), (20, 15, "台风海葵 停课")), events=True, lexicon=words)
     assert table.select(pl.col("words").str.head(4), "count").rows() == [("台风海葵", 30)]

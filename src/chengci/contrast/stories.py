@@ -89,6 +89,11 @@ def _rivals(bursts: Bursts, ties: Array) -> Array:
     is_side_of = is_with & ((_MORE_SPECIFIC * specificity[:, None] < specificity) | (are_alike & ~bursts.is_general))
     are_sides = _overlaps(is_with, is_side_of) > 0
     rivals &= ~(are_sides | are_sides.T | are_alike)
+    # Two turns of phrase never meet either, and share the words of both stories. The stronger rivals are the stories.
+    rank = np.arange(len(ties))
+    strongest_rivalry = np.where(rivals, np.maximum.outer(rank, rank), len(rank)).min(axis=1)
+    are_phrases = _overlaps(is_with, is_with & (strongest_rivalry < rank[:, None])) > 0
+    rivals &= ~(are_phrases | are_phrases.T)
     return rivals
 
 
