@@ -78,6 +78,11 @@ def test_doubtful_terms_swallow_nothing_in_jieba():
     assert len(entries(chengci.export(terms, format="jieba", min_confidence=0))) == 5
 
 
+def test_a_known_term_stands_up_to_a_new_one_that_overlaps_it():
+    terms = table(白细胞=300, 细胞计数=10).with_columns(type=pl.lit("term"))
+    assert jieba_with(chengci.export(terms, format="jieba")).lcut("白细胞计数") == ["白细胞", "计数"]
+
+
 def test_a_lexicon_of_terms_exports_its_words_too(story):
     terms = chengci.terms(story)
     assert set(json.loads(terms.export("hf"))) == {*terms, *terms.plain} > set(terms)
@@ -230,7 +235,7 @@ def test_rows_deleted_in_a_spreadsheet_stay_out(tmp_path, lexicon):
     assert json.loads(run("export", tmp_path / "words.xlsx", "--format", "hf").out) == [*lexicon.words[2:], "自添词"]
 
 
-@pytest.mark.parametrize("name", ["cluener", "video_titles"])
+@pytest.mark.parametrize("name", ["resumes", "video_titles"])
 def test_a_terms_export_halves_what_jieba_cuts_apart(data, name):
     marked = read_marked(data / f"terms/{name}.jsonl.xz")
     lexicon, sample = chengci.terms([each.text for each in marked]), marked[::4]

@@ -26,6 +26,8 @@ _INCLUDED = 1_000_000
 _LONG = 3
 #: The confidence that a term needs in order to swallow a long word of jieba's.
 _SURE = 0.8
+#: One term is surer than another if its confidence is higher by this much.
+_SURER = 0.02
 
 
 def swallows_better_words(entries: pl.DataFrame, jieba: Any) -> pl.Series:
@@ -43,13 +45,15 @@ def swallows_better_words(entries: pl.DataFrame, jieba: Any) -> pl.Series:
             word[start : start + size] for size in range(_LONG, len(word)) for start in range(len(word) - size + 1)
         )
         rivals = (figures[part] for part in parts if part in figures)
-        return any(its_confidence > confidence and its_count >= 2 * count for its_confidence, its_count in rivals)
+        return any(
+            its_confidence > confidence + _SURER and its_count >= 2 * count for its_confidence, its_count in rivals
+        )
 
     return pl.Series(map(swallows, entries["word"]), dtype=pl.Boolean)
 
 
 def tune(entries: pl.DataFrame, jieba: Any) -> pl.Series:
-    """`entries` has word, frequency and is_included. They are added to `jieba`, which then checks them."""
+    """`entries` has word, frequency, type and is_included. They are added to `jieba`, which then checks them."""
     words, frequencies = entries["word"].to_list(), _wanted(entries, jieba).to_list()
     # Shortest first: by the turn of each word, its parts have their final frequencies.
     for row in sorted(range(len(words)), key=lambda row: len(words[row])):
@@ -69,7 +73,10 @@ def _wanted(entries: pl.DataFrame, jieba: Any) -> pl.Series:
     )
     own, scaled, is_included = pl.col("own"), pl.col("share") * _TOTAL * _SHARE, pl.col("is_included")
     included = (_TOTAL / is_included.sum().clip(1)).clip(upper_bound=_INCLUDED) * is_included
-    wanted = pl.when("is_known").then(scaled.clip(upper_bound=own * _MOST_RISE)).otherwise(scaled.clip(included))
+    # A long term must stand up to the new entries that overlap it, as 白细胞 to 细胞计数.
+    is_long_term = pl.col("type").is_not_null() & (pl.col("word").str.len_chars() >= _LONG)
+    is_limited = pl.col("is_known") & ~is_long_term
+    wanted = pl.when(is_limited).then(scaled.clip(upper_bound=own * _MOST_RISE)).otherwise(scaled.clip(included))
     entries = entries.with_columns(wanted=pl.max_horizontal(wanted.cast(pl.Int64), own))
     is_harmful = pl.col("word").is_in(_parts_that_would_split(entries, jieba)) & pl.col("is_known")
     return entries.select(pl.when(is_harmful).then(own).otherwise("wanted")).to_series()
