@@ -21,7 +21,7 @@ from training.labels import Labels, label
 from training.planting import plant
 from training.samples import Sample, genres, samples
 
-RECIPES = [Recipe((40, 24, 4), 5000, 2), Recipe((56, 24, 4), 6000, 2), Recipe((56, 24, 1), 8000, 2)]
+RECIPES = [Recipe((40, 24, 4), 5000, 2), Recipe((56, 24, 4), 6000, 2), Recipe((56, 24, 1), 18_000, 1.55)]
 
 
 def main() -> None:
@@ -47,7 +47,7 @@ def labelled(texts: Iterable[Sample], job: Job, choices: random.Random) -> Itera
         min_count = sample.min_count or engine.default_min_count(corpus.unit_count)
         candidates = engine.measure(corpus, job.runner, max_length, min_count)
         rounds = Rounds(candidates, corpus, job.runner, max_length, included=np.zeros(0, np.int32))
-        yield rounds, label(candidates, corpus, pieces)
+        yield rounds, label(candidates, corpus, pieces, sample.is_fiction)
 
 
 def fit_rounds(texts: list[tuple[Rounds, Labels]], seed: int) -> list[Network]:

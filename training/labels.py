@@ -1,6 +1,5 @@
 """What the networks should say of each candidate of a training text, and how they should cut the text."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ _TERM_COUNT, _TERM_SHARE = 6, 0.15
 #: A string is free on a side when its entropy there is over this, and no neighbour has this share.
 _FREE_ENTROPY, _FREE_SHARE = 1.2, 0.55
 _FREQUENT, _SEVERAL = 20, 7
+_SHORT_TEXT, _LARGE_TEXT = 30_000, 400_000
 
 
 class Costs(NamedTuple):
@@ -40,13 +40,14 @@ class Costs(NamedTuple):
     other: float
 
 
-#: By the most characters that the text has. A short text is read for its names. In a large one the doubtful pairs are
-#: many, and would crowd out the long words.
-_COSTS = {
-    30_000: Costs(6, 10, 10, 1.5, 3, 1.5),
-    400_000: Costs(20, 9, 3.5, 0.5, 3, 1.5),
-    math.inf: Costs(11, 28, 13, 0.4, 8, 4),
-}
+def _costs(size: int, is_fiction: bool) -> Costs:
+    """A short text and a long novel are read for their names. In a large text the doubtful pairs are many, and would
+    crowd out the long words."""
+    if size <= _SHORT_TEXT:
+        return Costs(6, 12, 12, 2, 3, 1.5)
+    if size <= _LARGE_TEXT:
+        return Costs(20, 3, 1.7, 0.5, 2, 1)
+    return Costs(7, 30, 20, 1, 8, 3) if is_fiction else Costs(20, 8, 2.5, 0.5, 6, 3)
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Labels:
     is_unseen_pair: Array
 
 
-def label(candidates: Candidates, corpus: Corpus, pieces: list[Piece]) -> Labels:
+def label(candidates: Candidates, corpus: Corpus, pieces: list[Piece], is_fiction: bool) -> Labels:
     ids, votes = _align(corpus, pieces)
     edges = trie.build_edges(candidates.prefix, candidates.last_unit)
     longest, _ = trie.longest_matches(edges, ids, candidates.alphabet.first_unit)
@@ -82,8 +83,8 @@ def label(candidates: Candidates, corpus: Corpus, pieces: list[Piece]) -> Labels
     without_jieba = spacy * (np.where(length > 2, _SPACY_ALONE_LONG, _SPACY_ALONE_PAIR) + _GUESS * guessed)
     is_word = jieba * (_JIEBA_ALONE + (1 - _JIEBA_ALONE) * spacy) + (1 - jieba) * without_jieba
 
-    costs = next(costs for size, costs in _COSTS.items() if candidates.total <= size)
-    is_term, is_doubtful = _terms(candidates, sure)
+    costs = _costs(candidates.total, is_fiction)
+    is_term, is_doubtful = _terms(candidates, sure, has_long_names=is_fiction or candidates.total <= _SHORT_TEXT)
     is_planted = share(JIEBA, PLANTED) > _JIEBA_SHARE
     is_name = (is_term & (count >= costs.trusted_count)) | is_planted
     is_word[is_name] = 1
@@ -141,8 +142,11 @@ def _nodes(candidates: Candidates, longest: Array, starts: Array) -> Array:
     return np.where(candidates.length[nodes] == lengths, nodes, 0)
 
 
-def _terms(candidates: Candidates, word_share: Array) -> tuple[Array, Array]:
-    """Noun phrases that stick together in this text and are free on both sides, and those that nearly do."""
+def _terms(candidates: Candidates, word_share: Array, has_long_names: bool) -> tuple[Array, Array]:
+    """Noun phrases that stick together in this text and are free on both sides, and those that nearly do.
+
+    In a novel the long ones are names. Elsewhere they are compounds, which `terms` lists and a segmenter cuts.
+    """
     count, length = candidates.count, candidates.length
     commonest = candidates.shares[:, :, COMMONEST].max(axis=1)
     is_free = (candidates.entropy.min(axis=1) > _FREE_ENTROPY) & (commonest < _FREE_SHARE)
@@ -158,6 +162,9 @@ def _terms(candidates: Candidates, word_share: Array) -> tuple[Array, Array]:
         if not parts or len(parts) > 3:
             continue
         if len(word) == 2 and (len(parts) > 1 or teacher.frequency(word) > teacher.DOUBTFUL_FREQUENCY):
+            continue
+        if len(word) > 3 and not has_long_names:
+            is_doubtful[node] = sticks > 4 * _TERM_SHARE
             continue
         tags = [teacher.tag(part) for part in parts if len(part) > 1]
         has_name = len(tags) < len(parts) or any(tag in ("nr", "nrt", "nz", "nrfg", "ns", "") for tag in tags)

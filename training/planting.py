@@ -15,7 +15,7 @@ from training.votes import PLANTED, Piece, agreed
 _RARITY = 1500
 _MOST_WORDS = 400
 #: The shares of inventions that lengthen a word in some of its places, and that rename one in all of them.
-_LENGTHENED, _RENAMED = 0.18, 0.2
+_LENGTHENED, _RENAMED = 0.12, 0.2
 
 
 @cache

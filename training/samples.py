@@ -14,7 +14,7 @@ SLICES = {
     "news": [2, 3, 6, 12, 20, 25, 35, 35, 60, 90, 120, 180, 300, 600, 1100],
     "headlines": [2, 6, 20, 35, 60, 120, 240, 700],
     "laws": [2, 6, 20, 60, 180, 500],
-    "novels": [2, 3, 6, 12, 20, 30, 40, 60, 60, 90, 120, 120, 150, 150, 300, 400, 1300],
+    "novels": [2, 3, 6, 12, 20, 30, 40, 60, 60, 90, 120, 120, 150, 300, 330, 360, 400, 450, 600, 1300],
     "medicine": [2, 6, 20, 60, 120, 350],
     "guide": [2, 6, 20, 60, 120, 280],
     "recipes": [3, 20, 60, 150],
@@ -30,6 +30,7 @@ THINNED = [("novels", 1300, 9), ("news", 1100, 6), ("headlines", 700, 12)]
 
 class Sample(NamedTuple):
     pieces: list[Piece]
+    is_fiction: bool = False
     #: None for the default.
     min_count: int | None = None
 
@@ -48,13 +49,14 @@ def samples(texts: dict[str, list[Piece]], rng: random.Random) -> Iterator[Sampl
 
     for genre, sizes in SLICES.items():
         for size in [*(thousands * 1000 for thousands in sizes), *SCRAPS * SCRAPS_EACH]:
-            yield Sample(stretch(genre, size))
+            yield Sample(stretch(genre, size), genre == "novels")
     mixed = ["news", "news", "news", "headlines", "headlines", "laws", "novels", "medicine", "guide"]
     for size in MIXTURES:
         yield Sample([piece for _ in range(size) for piece in stretch(rng.choice(mixed), 600)])
     for number, (genre, thousands) in enumerate(UNPUNCTUATED):
         kept = "\n" * (number % 3 > 0)
-        yield Sample([p for p in stretch(genre, thousands * 1000) if p.text[0].isalnum() or p.text == kept])
+        bare = [piece for piece in stretch(genre, thousands * 1000) if piece.text[0].isalnum() or piece.text == kept]
+        yield Sample(bare, genre == "novels")
     for genre, thousands, min_count in THINNED:
-        yield Sample(stretch(genre, thousands * 1000), min_count)
+        yield Sample(stretch(genre, thousands * 1000), genre == "novels", min_count)
     yield Sample([piece for text in texts.values() for piece in text])
