@@ -243,6 +243,11 @@ def test_a_few_damaged_bytes_become_boundaries(tmp_path, caplog, encoding):
     assert "1 damaged byte" in caplog.text
 
 
+def test_gbk_with_a_damaged_first_byte_is_read(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"\xff" + TEXT.encode("gbk"))
+    assert_frame_equal(classic(tmp_path / "a.txt"), classic(TEXT))
+
+
 def test_a_wrong_encoding_is_refused(tmp_path):
     import opencc
 
@@ -251,7 +256,6 @@ def test_a_wrong_encoding_is_refused(tmp_path):
     for content, options in [
         (TEXT.encode("gbk"), {"encoding": "utf-8"}),
         (b"\xff" + TEXT.encode(), {}),
-        (b"\xff" + TEXT.encode("gbk"), {}),
         (b"\xff" + big5, {}),
     ]:
         path.write_bytes(content)
