@@ -19,6 +19,8 @@ _ALIKE, _TOGETHER = 0.055, 0.5
 _ENOUGH_POSTS = 5
 #: ...and with this many, that a name is not tied to another.
 _MANY_POSTS = 7
+#: Words of so many posts that never meet are rivals even if they share no one word.
+_PLENTY_OF_POSTS = 24
 #: A day's job has no later posts to read, so its samples are smaller than this, and less alike.
 _USUAL_SAMPLE = 35
 #: Shares of a word's posts: in which it never meets another, and in which it is much used with another.
@@ -79,8 +81,9 @@ def _rivals(bursts: Bursts, ties: Array) -> Array:
     """
     is_with, has_enough = bursts.together >= _MUCH, bursts.count >= _ENOUGH_POSTS
     never_meet = np.outer(has_enough, has_enough) & (np.maximum(bursts.ever_together, bursts.ever_together.T) < _NEVER)
+    is_large = bursts.count >= _PLENTY_OF_POSTS
     is_busy_name = (bursts.count >= _MANY_POSTS) & ~bursts.is_general
-    rivals: Array = never_meet & (_overlaps(is_with, is_with) > 0)
+    rivals: Array = never_meet & ((_overlaps(is_with, is_with) > 0) | np.outer(is_large, is_large))
     rivals |= np.outer(is_busy_name, is_busy_name) & (ties < 1)
     if not rivals.any():
         return rivals

@@ -36,6 +36,8 @@ MOST_MIN_COUNT = 10
 _BURST_CONFIDENCE = 0.25
 #: So few authors could never make a word stand out, as in one account's timeline or a chat between two.
 _LEAST_AUTHORS = 5
+#: Of the occurrences of each of a term's words.
+_INSEPARABLE = 0.8
 _LOCATION = ("row", "slice", "place", "word")
 
 
@@ -58,6 +60,16 @@ def terms_and_words(job: Job, corpus: Corpus, most_min_count: int = 2**62) -> Le
     if job.given is None and job.plan.settings.is_judged:
         return learn_terms(corpus, job.runner, job.plan, most_min_count).guarding(job.files)
     return job.lexicon(corpus, most_min_count)
+
+
+def _inseparable(lexicon: Lexicon) -> pl.DataFrame:
+    """Doubtful terms whose words hardly occur without them. Apart, each word would get a row for the same posts."""
+    doubtful = lexicon.filter(min_confidence=lexicon.origin.floors["min_confidence"]).table
+    doubtful = doubtful.join(lexicon.table, "word", "anti", maintain_order="left")
+    words = lexicon.plain.selection.pool.select(part="word", alone="count")
+    parts = doubtful.select("word", "count", part=pl.col("parts").str.split(" ")).explode("part").join(words, "part")
+    is_tight = (pl.len() > 1) & (pl.col("count") >= _INSEPARABLE * pl.col("alone")).all()
+    return doubtful.join(parts.filter(is_tight.over("word")), "word", "semi", maintain_order="left")
 
 
 @dataclass(frozen=True)
@@ -205,9 +217,11 @@ class Analysis:
         vocabulary, listed = lexicon.plain.vocabulary, words.table["word"]
         if lexicon.plain is not lexicon:
             # A term takes posts from its parts. One that stands out nowhere would only hide them.
-            finder = Finder.of(lexicon.words, {})
+            is_default = self.job.given is None and self.job.plan.settings.min_confidence is None
+            terms = pl.concat([lexicon.table, _inseparable(lexicon)]) if is_default else lexicon.table
+            finder = Finder.of(terms["word"], {})
             found = standing_out(self._strings(finder, slicing, size))["row"]
-            terms = lexicon.table.filter(np.isin(finder.indices(lexicon.words), found))
+            terms = terms.filter(np.isin(finder.indices(terms["word"]), found))
             vocabulary = vocabulary_with(terms, vocabulary, lexicon.origin.units)
             listed = pl.concat([listed, terms["word"]])
         finder = self.finder([])
