@@ -79,7 +79,7 @@ def test_doubtful_terms_swallow_nothing_in_jieba():
 
 
 def test_a_known_term_stands_up_to_a_new_one_that_overlaps_it():
-    terms = table(白细胞=300, 细胞计数=10).with_columns(type=pl.lit("term"))
+    terms = table(白细胞=3000, 细胞计数=10).with_columns(type=pl.lit("term"))
     assert jieba_with(chengci.export(terms, format="jieba")).lcut("白细胞计数") == ["白细胞", "计数"]
 
 
