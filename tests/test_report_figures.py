@@ -89,6 +89,13 @@ def test_names_and_terms_by_type(visit, story_report):
     assert "not listed" not in page.inner_text("#panel h2")
 
 
+def test_blank_lines_and_indents_change_no_figure(visit, years, tmp_path):
+    prose = tmp_path / "prose.txt"
+    prose.write_text("".join(f"\u3000\u3000{line} \n\n" for line in pl.read_csv(years)["正文"][:600]), "utf-8")
+    page = visit(chengci.report(prose, output=tmp_path / "report.html"), view="terms")
+    assert_same_rows(filtered_rows(page), chengci.terms(prose).table, ["count", "confidence"])
+
+
 def test_a_large_corpus_gets_the_least_count_of_discover(tmp_path, monkeypatch):
     for module in (contrast, reporting):
         monkeypatch.setattr(module, "MOST_MIN_COUNT", 1)

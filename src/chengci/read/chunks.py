@@ -38,6 +38,8 @@ class Chunk:
     date_order: Literal["dmy", "mdy"] | None = None
     #: False for a list of texts, whose line ends are never hard wraps.
     is_one_document: bool = True
+    #: Whether it goes on with the last line of the chunk before it.
+    continues: bool = False
 
     @property
     def is_table(self) -> bool:
@@ -126,6 +128,7 @@ def _prose(name: str, content: Prose, request: Request, notes: Notes, line: int 
     if width := wrap_width(start, request):
         notes.chose(name, f"rejoined hard-wrapped lines ({spelled('unwrap', False)} keeps them)")
         blocks = prose.unwrap(blocks, width)
+    continues = False
     for block in prose.cut_blocks(blocks):
-        yield Chunk(name, block, line, content.is_markdown, date)
-        line += block.count("\n")
+        yield Chunk(name, block, line, content.is_markdown, date, continues=continues)
+        line, continues = line + block.count("\n"), not block.endswith("\n")

@@ -82,7 +82,15 @@ def _as_read(chunk: Chunk, notes: Notes) -> Chunk:
 
 def _plain_text(run: list[Chunk], clean: bool | None) -> str:
     texts = [str(chunk.content) for chunk in run]
-    return "".join(remove_markup(strings(texts)) if run[0].is_markdown and clean is None else texts)
+    if run[0].is_markdown and clean is None:
+        texts = remove_markup(strings(texts)).to_list()
+    return "".join(text if chunk.continues else _without_blanks(text) for chunk, text in zip(run, texts, strict=True))
+
+
+def _without_blanks(text: str) -> str:
+    """As labelled lines are. Later stages sample by position, so all commands must give them the very same text."""
+    *lines, unfinished = text.split("\n")
+    return "\n".join([*filter(None, map(str.strip, lines)), unfinished.lstrip()])
 
 
 def _lines(run: list[Chunk]) -> pl.DataFrame:
