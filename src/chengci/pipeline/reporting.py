@@ -50,7 +50,10 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     words = words.head(room.left // _LEAST_PASSAGE_BYTES)
     release_freed()
     neighbours = survey(analysis.corpus, job.runner, words.to_list(), 0, _NEIGHBOURS).neighbours
-    page["passages"] = describe_passages(words, analysis.quotations(words, _CONTEXTS), neighbours, room)
+    release_freed()
+    quotations = analysis.quotations(words, _CONTEXTS)
+    release_freed()
+    page["passages"] = describe_passages(words, quotations, neighbours, room)
     return page
 
 
