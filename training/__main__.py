@@ -20,6 +20,7 @@ from training.fitting import Recipe, fit
 from training.labels import Labels, label
 from training.planting import plant
 from training.samples import Sample, genres, samples
+from training.votes import text_of
 
 RECIPES = [Recipe((40, 24, 4), 5000, 2), Recipe((56, 24, 4), 6000, 2), Recipe((56, 24, 1), 18_000, 1.55)]
 
@@ -43,7 +44,7 @@ def labelled(texts: Iterable[Sample], job: Job, choices: random.Random) -> Itera
     max_length = DEFAULT_MAX_LENGTH["auto"]
     for sample in texts:
         pieces = plant(sample.pieces, choices)
-        corpus = replace(job, inputs="".join(piece.text for piece in pieces)).read()
+        corpus = replace(job, inputs=text_of(pieces)).read()
         min_count = sample.min_count or engine.default_min_count(corpus.unit_count)
         candidates = engine.measure(corpus, job.runner, max_length, min_count)
         rounds = Rounds(candidates, corpus, job.runner, max_length, included=np.zeros(0, np.int32))

@@ -12,7 +12,7 @@ from chengci.measure import trie
 from chengci.measure.candidates import BESIDE_UNIT, COMMONEST, LEFT, Candidates, weakest_splits
 from chengci.run.kernel import Array
 from training import teacher
-from training.votes import BOTH, JIEBA, PLANTED, SPACY, SURE, Piece, agreed
+from training.votes import BOTH, JIEBA, PLANTED, SPACY, SURE, Piece, text_of
 
 #: A teacher's vote for a string is whole when it cuts out this share of its occurrences. spaCy errs more at random.
 _JIEBA_SHARE, _SPACY_SHARE = 0.15, 0.35
@@ -98,21 +98,23 @@ def label(candidates: Candidates, corpus: Corpus, pieces: list[Piece], is_fictio
     is_letter = (candidates.alphabet.kinds == LETTER) & (np.char.str_len(candidates.alphabet.spellings) <= 2)
     is_doubtful |= candidates.contains(np.arange(len(candidates)), is_letter)
     cost[(is_doubtful & (is_word < 0.5)) | (length < 2)] = 0
+    if is_fiction:  # spaCy knows no older Chinese, and joins its words of one character in pairs.
+        votes = np.where(votes & SURE, votes | SPACY, votes)
     return Labels(is_word, cost, *_path(candidates, ids, votes, longest, is_word, is_term))
 
 
 def _align(corpus: Corpus, pieces: list[Piece]) -> tuple[Array, Array]:
     """The corpus's ids, with the spans that it skips made blank, and the votes at each."""
-    pieces = [*pieces, agreed("\n")]  # The reader ends every text with one.
-    starts = encode("".join(piece.text for piece in pieces), mixed=True).tokens.starts[:-1]
-    votes = np.frombuffer(b"".join(piece.votes for piece in pieces), np.uint8)[starts]
     parts = [shard.load(with_copies=True) for shard in corpus.shards]
+    # The reader drops blank lines and indents, so only the units can be lined up.
+    is_unit, tokens = np.concatenate(parts) >= corpus.alphabet.first_unit, encode(text_of(pieces), mixed=True).tokens
+    votes = np.full(len(is_unit), BOTH | SURE, np.uint8)
+    by_character = np.frombuffer(b"".join(piece.votes for piece in pieces), np.uint8)
+    votes[is_unit] = by_character[tokens.starts[:-1][tokens.kinds >= JOINER]]
     for shard, ids in zip(corpus.shards, parts, strict=True):
         for start, stop in shard.skipped.tolist():
             ids[start:stop] = SPACE
     ids = np.concatenate(parts)
-    if len(ids) != len(votes):
-        raise ValueError("the pieces do not spell the encoded text")
     is_mark = ids < corpus.alphabet.first_unit
     votes[is_mark | np.roll(is_mark, 1)] |= BOTH
     return ids, votes

@@ -32,6 +32,10 @@ def agreed(word: str, more: int = 0) -> Piece:
     return Piece(word, bytes([BOTH | SURE | more]).ljust(len(word), b"\0"))
 
 
+def text_of(pieces: list[Piece]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
 def pieces(text: str, cache_folder: Path) -> list[Piece]:
     votes = np.zeros(len(text) + 1, np.uint8)
     tokens = teacher.segment(text)
