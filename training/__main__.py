@@ -22,7 +22,7 @@ from training.planting import plant
 from training.samples import Sample, genres, samples
 from training.votes import text_of
 
-RECIPES = [Recipe((40, 24, 4), 5000, 2), Recipe((56, 24, 4), 6000, 2), Recipe((56, 24, 1), 18_000, 1.55)]
+RECIPES = [Recipe((40, 24, 4), 5000, 2), Recipe((56, 24, 4), 6000, 2), Recipe((56, 24, 1), 24_000, 1.7)]
 
 
 def main() -> None:
