@@ -30,6 +30,8 @@ _DOUBLE_SURNAMES = "欧阳 司马 上官 诸葛 慕容 东方 皇甫 令狐 夏�
 _FULL_NAME = (
     "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蔡蒋沈][^老小大]\\w(?<![姐爷人氏公])"
 )
+_BEFORE_NAMES = "任 任 现任 担任 在 到 据 对 从 和 与 是 于 由 向 见 把".split()
+_AFTER_NAMES = "中 内 里 等 的 一 说 道 和 在 也 是 表示".split()
 _EACH = 6000
 
 
@@ -58,7 +60,9 @@ def invented(data: Path, rng: random.Random) -> dict[str, list[str]]:
 
     def phrase() -> str:
         first = rng.choice([rng.choice(people), rng.choice(POSTS), rng.choice(places) + rng.choice(POSTS)])
-        return rng.choice([first + rng.choice(people), rng.choice(places) + rng.choice("中内里人等的一")])
+        name = rng.choice([rng.choice(places), firm(), full_name()])
+        before, after = rng.choice(_BEFORE_NAMES), rng.choice(_AFTER_NAMES)
+        return rng.choice([first + rng.choice(people), before + name, before + name, name + after])
 
     def tail_and_post() -> str:
         """The end of one name and the title that follows it, as in 有限公司总经理 and 研究所所长."""
@@ -75,6 +79,6 @@ def invented(data: Path, rng: random.Random) -> dict[str, list[str]]:
         "organization": many(firm) + many(lambda: rng.choice(places) + rng.choice(_OFFICES)),
         "role": ["".join(post) for post in posts],
         "term": [*subjects, *_PEOPLES, *map("".join, product(["", *rng.sample(subjects, 20)], _DEGREES))],
-        "phrase": many(phrase),
+        "phrase": many(phrase) + many(phrase),
         "piece": many(tail_and_post),
     }

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
-from chengci.terminology.cues import TITLES
+from chengci.terminology.cues import STANDS_APART, TITLES
 from training.terms.invented import POSTS
 
 #: Sizes of the hosts in thousands of characters, each used once for each genre.
@@ -72,7 +72,8 @@ class Nursery:
         frames = self._frames(other_label if rng.random() < _ASTRAY else label)
         if rng.random() < _FORMULAIC:
             few = frames[: len(frames) // 2 + 1]
-            frames = [(rng.choice(few)[0], rng.choice(few)[1]) for _ in frames]
+            word = rng.choice(["", "", "", rng.choice(STANDS_APART)])
+            frames = [(rng.choice(few)[0] + word * (word not in TITLES), rng.choice(few)[1]) for _ in frames]
         elif rng.random() < _ALONE / (1 - _FORMULAIC):
             frames = self._loose(frames)
         title = rng.choice(TITLES) if label == "person" and rng.random() < _TITLED else ""

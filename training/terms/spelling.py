@@ -23,7 +23,7 @@ RECIPE = Recipe(hidden=(192, 48), steps=7000, noise=0.2, decay=0.05)
 _THUOCL_SHARES = {"medical": 8, "IT": 3, "law": 2, "food": 2, "animal": 1.5, "car": 0.7, "caijing": 1.5}
 _THUOCL_SHARES |= {"diming": 2, "lishimingren": 1.5, "chengyu": 1.5, "poem": 0.5}
 _INVENTED_SHARES = {"person": 2, "place": 1, "organization": 2.5, "role": 1.3, "term": 0.7}
-_INVENTED_SHARES |= {"phrase": 1.5, "piece": 1.5}
+_INVENTED_SHARES |= {"phrase": 2.5, "piece": 1.5}
 VOCABULARY_SHARES = {"person": 1, "place": 0.7, "organization": 3, "work": 0.3, "role": 0.7, "term": 0.2}
 VOCABULARY_SHARES |= {"borderline": 0.3}
 CANDIDATE_SHARES = {"person": 3, "place": 1.5, "organization": 2.5, "work": 1, "role": 0.7, "term": 4}

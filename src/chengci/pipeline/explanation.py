@@ -4,6 +4,8 @@ import io
 from dataclasses import dataclass, field
 from typing import Any
 
+#: Whoever asks about a longer string has a term in mind.
+_LONGEST_WORD = 8
 _A_TYPE = {"person": "a person", "place": "a place", "organization": "an organization", "work": "a work"}
 
 
@@ -39,7 +41,8 @@ class Explanation:
     @property
     def _leading(self) -> Listing:
         term = self.as_term
-        return term if term and term.is_listed and not self.as_word.is_listed else self.as_word
+        is_about_term = term and not self.as_word.is_listed and (term.is_listed or len(self.word) > _LONGEST_WORD)
+        return term if term and is_about_term else self.as_word
 
     @property
     def is_listed(self) -> bool:
@@ -57,7 +60,7 @@ class Explanation:
     def __str__(self) -> str:
         leading, term = self._leading, self.as_term
         named = _A_TYPE.get(term.figures.get("type", ""), "a term") if term else ""
-        heading = f"listed as {named}" if leading is term else "listed" if leading.is_listed else "not listed"
+        heading = "not listed" if not leading.is_listed else f"listed as {named}" if leading is term else "listed"
         rows = [(name, _figure(value)) for name, value in leading.figures.items()]
         rows += [
             ("weakest split", _pairs(self.weakest_split, " | ")),

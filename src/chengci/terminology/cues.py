@@ -26,7 +26,7 @@ _WORDS = {
     "of": "的 之",
     "and": "和 与 及 或 以及 或者 跟 同 vs",
     "and_so_on": "等 等等",
-    "is": "是 为 即 乃 叫 称为 叫做 名叫 包括",
+    "is": "是 为 即 乃 叫 称为 叫做 名叫 包括 任 担任 现任 曾任 历任 兼任",
     "has": "有 无 没有 出现 发生 进行 引起 导致 使用 采用 用",
     "place_preposition": "在 于 到 从 至 往 去 来自 位于 赴 前往 回",
     "preposition": "对 向 给 被 把 将 由 让 使 据 对于 关于 通过 根据 以 因 见 请",
@@ -42,6 +42,10 @@ _WORDS = {
 }
 #: A neighbour has one of these classes.
 CUES = ("boundary", "gap", "other_mark", "number", "latin", "other_character", "other_word", *_WORDS)
+#: Words that are seldom part of the name beside them, even if it never comes without them.
+STANDS_APART = " ".join(
+    _WORDS[cue] for cue in "of and and_so_on is place_preposition preposition speech title".split()
+).split()
 _CUE_OF_WORD = {word: CUES.index(cue) for cue, words in _WORDS.items() for word in words.split()}
 
 

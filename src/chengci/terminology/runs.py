@@ -13,19 +13,20 @@ from chengci.encode.characters import GAP, HAN, JOINER, LETTER
 from chengci.encode.corpus import Corpus, Shard
 from chengci.encode.units import id_type
 from chengci.measure import engine, trie
-from chengci.measure.candidates import RIGHT, Candidates
+from chengci.measure.candidates import LEFT, RIGHT, Candidates
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store
 from chengci.segmentation.vocabulary import Lattice, Vocabulary
-from chengci.terminology.cues import TITLED, TITLES
+from chengci.terminology.cues import STANDS_APART, TITLED, TITLES
 
 #: In a large corpus a term has at most this many words. In a small one its words may all be single characters.
 _MOST_WORDS, _SMALL_CORPUS = 8, 2**19
-#: A run that has the same word beside it this often is only a part of the longer run.
+#: A run that has the same word beside it this often is only a part of the longer run, unless that word stands apart.
 _ALWAYS = 0.97
-#: As a share of the greatest cohesion that its count allows. This spares a third of the runs, and one term in 300.
-_LEAST_COHESION = 0.22
+#: A large corpus skips the runs under this share of the greatest cohesion that their count allows. They are over half
+#: of all runs, and few are terms. In a small corpus of one subject, the parts of a term are too common for that.
+_LEAST_COHESION, _LARGE_CORPUS = 0.22, 4_000_000
 #: Of the shares in a table of candidates: that of the commonest neighbour.
 COMMONEST_SHARE = 2
 _TITLE_WEIGHT = 1e-3
@@ -75,15 +76,8 @@ def count_runs(corpus: Corpus, runner: Runner, vocabulary: Vocabulary, max_lengt
     most_words = max_length if corpus.size < _SMALL_CORPUS else min(max_length, _MOST_WORDS)
     table = engine.measure(words, runner, max(most_words, 2), min_count)
     first_words, lengths = table.first_units(), _lengths(table, alphabet)
-    is_inner = np.isin(alphabet.kinds, [GAP, JOINER])
-    is_possible = (table.count >= min_count) & (lengths <= max_length) & ~is_inner[first_words]
-    is_latin_word = (alphabet.kinds == LETTER) & (alphabet.words.str.len_chars().to_numpy() > 1)
-    is_possible &= ~is_inner[table.last_unit] & ((lengths > 1) | is_latin_word[table.last_unit])
-    is_bound = table.shares[:, :, COMMONEST_SHARE] >= _ALWAYS
-    is_bound[table.prefix[alphabet.words.is_in(TITLES).to_numpy()[table.last_unit]], RIGHT] = False
-    is_firm = table.cohesion > _LEAST_COHESION * np.log2(table.total / table.count.clip(1))
-    is_possible &= (table.length == 1) | (is_firm & ~is_bound.any(axis=1))
-    nodes = np.flatnonzero(is_possible)
+    is_possible = (table.count >= min_count) & (lengths <= max_length)
+    nodes = np.flatnonzero(is_possible & _could_be_terms(table, alphabet, first_words, lengths))
     cuts = pl.DataFrame({"cut": table.spell(nodes), "node": nodes, "uses": table.count[nodes]})
     cuts = cuts.with_columns(word=pl.col("cut").str.replace_all(_WORD_END, ""))
     # The engine's order of nodes depends on the partitions, so ties are settled by the words themselves.
@@ -96,6 +90,20 @@ def count_runs(corpus: Corpus, runner: Runner, vocabulary: Vocabulary, max_lengt
     uses = np.bincount(rows, cuts["uses"].to_numpy(), len(nodes)).astype(np.int64)
     counts = np.maximum(count_strings(corpus, runner, strings.to_list()), uses)
     return Runs(alphabet, words, table, row_of_node, strings, nodes, first_words[nodes], lengths[nodes], uses, counts)
+
+
+def _could_be_terms(table: Candidates, alphabet: WordAlphabet, first_words: Array, lengths: Array) -> Array:
+    last_words, is_inner = table.last_unit, np.isin(alphabet.kinds, [GAP, JOINER])
+    is_latin_word = (alphabet.kinds == LETTER) & (alphabet.words.str.len_chars().to_numpy() > 1)
+    is_whole = ~is_inner[first_words] & ~is_inner[last_words] & ((lengths > 1) | is_latin_word[last_words])
+    is_bound = table.shares[:, :, COMMONEST_SHARE] >= _ALWAYS
+    is_apart = alphabet.words.is_in(STANDS_APART).to_numpy()
+    for side, shorter, added in ((LEFT, table.suffix, first_words), (RIGHT, table.prefix, last_words)):
+        is_bound[shorter[is_apart[added] & (table.count >= _ALWAYS * table.count[shorter])], side] = False
+    is_run = ~is_bound.any(axis=1)
+    if table.total > _LARGE_CORPUS:
+        is_run &= table.cohesion > _LEAST_COHESION * np.log2(table.total / table.count.clip(1))
+    return np.asarray(is_whole & (is_run | (table.length == 1)))
 
 
 def _without_titles(vocabulary: Vocabulary) -> Vocabulary:
