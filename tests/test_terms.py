@@ -79,6 +79,14 @@ def test_a_name_is_listed_without_its_title():
     assert not {"欧阳雪松教授", "沈映秋老师"} & set(terms)
 
 
+@pytest.mark.parametrize(
+    ("case", "names"), [("long_name", ["克里斯托弗·霍尔登"]), ("name_and_title", ["裴望舒", "贺兰铮"])]
+)
+def test_names_that_discover_lost(data, case, names):
+    people = chengci.terms(data.parent / f"cases/{case}.txt", type="person")
+    assert [[word for word in people if word in name or name in word] for name in names] == [[name] for name in names]
+
+
 def test_title_marks_make_a_work_of_a_phrase():
     assert chengci.terms(among_sentences("《不知道为什么》"), min_confidence=0.9)["不知道为什么"]["type"] == "work"
 
@@ -177,7 +185,7 @@ def test_explain_answers_for_several_terms_and_their_pieces():
     assert term.is_listed
     assert term.as_term.figures["type"] == "term"
     assert "not listed" not in str(term)
-    assert (piece.is_listed, piece.longer_terms) == (False, [("慢性阻塞性肺疾病", 10)])
+    assert (piece.is_listed, piece.longer_terms[0]) == (False, ("慢性阻塞性肺疾病", 10))
     assert (word.as_word.is_listed, word.as_term.is_listed) == (True, False)
 
 

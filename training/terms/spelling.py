@@ -21,7 +21,7 @@ from training.terms.labelled import KINDS_OF_LABEL
 RECIPE = Recipe(hidden=(192, 48), steps=7000, noise=0.2, decay=0.05)
 # Each source's share of the examples, in about per cent.
 _THUOCL_SHARES = {"medical": 8, "IT": 3, "law": 2, "food": 2, "animal": 1.5, "car": 0.7, "caijing": 1.5}
-_THUOCL_SHARES |= {"diming": 2, "lishimingren": 1.5, "chengyu": 1.5, "poem": 0.5}
+_THUOCL_SHARES |= {"diming": 2, "lishimingren": 1.5, "chengyu": 1, "poem": 0.5}
 _INVENTED_SHARES = {"person": 2, "place": 1, "organization": 2.5, "role": 1.3, "term": 0.7}
 _INVENTED_SHARES |= {"phrase": 2.5, "piece": 1.5}
 VOCABULARY_SHARES = {"person": 1, "place": 0.7, "organization": 3, "work": 0.3, "role": 0.7, "term": 0.2}
@@ -30,6 +30,7 @@ CANDIDATE_SHARES = {"person": 3, "place": 1.5, "organization": 2.5, "work": 1, "
 CANDIDATE_SHARES |= {"borderline": 1.5, "none": 14}
 _VOTE_SHARES = {"phrase": 20, "phrase term": 2, "piece phrase": 4, "person": 3, "place": 1.2, "organization": 0.8}
 _VOTE_SHARES |= {"noun term role": 2, "verb": 1, "modifier": 0.5, "function": 0.5}
+_NOUN = "noun term role"
 #: From this frequency on, a noun of jieba's dictionary is an everyday one.
 _COMMON = 300
 
@@ -50,6 +51,9 @@ def listed_sources(data: Path, invented: Mapping[str, list[str]], rng: random.Ra
         # The lists have everyday words too, such as 问题 and 管理.
         words = [word for word in thuocl[name] if len(word) > 3 or entries.get(word, (0, ""))[0] < 10 * _COMMON]
         yield Source(share, [(word, lists.thuocl_kind(word, name)) for word in words])
+    # Without these, any common word of four characters would look like an idiom.
+    technical = [word for name in ("medical", "IT", "law", "caijing") for word in thuocl[name]]
+    yield of_kind(2.5, (word for word in technical if len(word) == 4 and entries.get(word, (0, ""))[0] > 3), "term")
     yield of_kind(3, lists.divisions(data), "place")
     yield of_kind(1.5, rng.sample(lists.ancient_names(data), 30_000), "person")
     yield from (of_kind(share, invented[kind], kind) for kind, share in _INVENTED_SHARES.items())
@@ -78,7 +82,9 @@ def labelled_sources(labels: Mapping[str, str], shares: Mapping[str, float]) -> 
 
 
 def voted_sources(votes: Mapping[str, str]) -> Iterator[Source]:
-    return labelled_sources(votes, _VOTE_SHARES)
+    yield from labelled_sources(votes, _VOTE_SHARES)
+    long_nouns = (word for word, kinds in votes.items() if kinds == _NOUN and len(word) > 3)
+    yield of_kind(2, (word for word in long_nouns if word in lists.jieba_entries()), _NOUN)
 
 
 def _piece(term: str, rng: random.Random) -> str | None:

@@ -25,9 +25,9 @@ class TermsOptions(LearnOptions, WordListOptions, TermFilterOptions):
 def terms(inputs: Input, options: TermsOptions) -> "Lexicon":
     """List the names and terms of a corpus with their types, best first.
 
-    >>> found = terms("他被判处有期徒刑。有期徒刑的期限是多久？无论有期徒刑还是罚款，他都不服。")
-    >>> found["有期徒刑"]["type"]
-    'term'
+    >>> found = terms("王小明住在杭州。老师表扬了王小明，同学们也喜欢王小明。")
+    >>> found["王小明"]["type"]
+    'person'
 
     The result also holds the corpus's words, so that its segmenter and its dictionaries have both.
     """

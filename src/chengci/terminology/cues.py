@@ -12,7 +12,7 @@ TITLES = (
     "市长 县长 省长 厂长 处长 科长 主任 主席 总统 总理 书记 经理 老板 将军 师傅 大师 前辈 大哥 大姐 阿姨 叔叔"
 ).split()
 #: Its groups are what may be a name, and the title after it.
-TITLED = f"^(..+)({'|'.join(TITLES)})$"
+TITLED = f"^(.+)({'|'.join(TITLES)})$"
 _WORDS = {
     "clause_end": ", . ; ! ? ， 。 ； ！ ？ …",
     "list_comma": "、 /",

@@ -11,6 +11,7 @@ from chengci.terminology.evidence import softmax
 from chengci.terminology.surroundings import Sample, sum_by
 
 _PERSON, _NAME_TYPES = TYPES.index("person"), TYPES.index("organization") + 1
+_DETERMINED, _GOVERNED = "^[那这](..+)$", "^(?:现任|担任|[任在到据对从和与是由把被见])(..+)$"
 _SELDOM_MARKED, _MOSTLY_MARKED = 0.1, 0.6
 #: A string takes part in the vote from this chance of being a name on.
 _LIKELY_NAME = 0.2
@@ -30,6 +31,16 @@ def prefer_bare_names(strings: pl.Series, kinds: Array, chances: Array) -> None:
             doubt = min(chances[whole, -1], chances[name, -1])
             chances[[whole, name]] = 0
             chances[whole, -1], chances[name, -1], chances[name, _PERSON] = 1, doubt, 1 - doubt
+
+
+def drop_phrases(strings: pl.Series, uses: Array, chances: Array) -> None:
+    """那国王 speaks and acts as a person does, and 到杭州 is mostly a place, but neither is a name."""
+    is_name = chances[:, :_NAME_TYPES].sum(axis=1) > 0.5
+    rows = pl.DataFrame({"word": strings, "uses": uses, "is_name": is_name}).with_row_index("row")
+    for pattern, needs_name in ((_DETERMINED, False), (_GOVERNED, True)):
+        rests = rows.select("row", whole="uses", word=pl.col("word").str.extract(pattern)).drop_nulls()
+        is_free = (pl.col("uses") > 1.5 * pl.col("whole")) & (pl.col("is_name") | (not needs_name))
+        chances[rests.join(rows.drop("row"), on="word").filter(is_free)["row"].to_numpy()] = np.eye(len(TYPES) + 1)[-1]
 
 
 def trust_title_marks(title_shares: Array, chances: Array) -> None:

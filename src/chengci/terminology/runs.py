@@ -29,7 +29,8 @@ _ALWAYS = 0.97
 _LEAST_COHESION, _LARGE_CORPUS = 0.22, 4_000_000
 #: Of the shares in a table of candidates: that of the commonest neighbour.
 COMMONEST_SHARE = 2
-_TITLE_WEIGHT = 1e-3
+#: A title is a common word. A name needs a weight only in order to have an id.
+_TITLE_WEIGHT, _NAME_WEIGHT = 1e-3, 1e-30
 _WORD_END = "\t"
 
 
@@ -72,7 +73,7 @@ class Runs:
 
 
 def count_runs(corpus: Corpus, runner: Runner, vocabulary: Vocabulary, max_length: int, min_count: int) -> Runs:
-    alphabet, words = _segmented(corpus, runner, _without_titles(vocabulary))
+    alphabet, words = _segmented(corpus, runner, _with_names_and_titles(vocabulary))
     most_words = max_length if corpus.size < _SMALL_CORPUS else min(max_length, _MOST_WORDS)
     table = engine.measure(words, runner, max(most_words, 2), min_count)
     first_words, lengths = table.first_units(), _lengths(table, alphabet)
@@ -106,35 +107,51 @@ def _could_be_terms(table: Candidates, alphabet: WordAlphabet, first_words: Arra
     return np.asarray(is_whole & (is_run | (table.length == 1)))
 
 
-def _without_titles(vocabulary: Vocabulary) -> Vocabulary:
-    """A name that always comes with its title is one word with it. They part here, so that the name is a run."""
-    parts = pl.col("word").str.extract_groups(TITLED).struct
-    is_titled = pl.col("word").str.contains(TITLED)
-    weighed = vocabulary.words.select("word", "weight")
-    titled = weighed.filter(is_titled)
-    halves = [titled.select(parts[half].alias("word"), "weight") for half in (0, 1)]
-    titles = pl.DataFrame({"word": TITLES, "weight": _TITLE_WEIGHT}, weighed.schema)
-    words = pl.concat([weighed.filter(~is_titled), *halves, titles])
+def _titled(words: pl.DataFrame) -> pl.DataFrame:
+    """word, name and title. A name that always comes with its title is one word with it, and would be no run."""
+    halves = pl.col("word").str.extract_groups(TITLED).struct
+    return words.select("word", name=halves[0], title=halves[1]).drop_nulls()
+
+
+def _with_names_and_titles(vocabulary: Vocabulary) -> Vocabulary:
+    """In an order of its own, since that of the pool depends on the partitions."""
+    words = vocabulary.words.select("word", "weight")
+    names = pl.DataFrame({"word": _titled(words)["name"]}).with_columns(weight=pl.lit(_NAME_WEIGHT, pl.Float32))
+    titles = pl.DataFrame({"word": TITLES, "weight": _TITLE_WEIGHT}, words.schema)
+    words = pl.concat([words, names.filter(pl.col("word").str.len_chars() > 1), titles])
     return replace(vocabulary, words=words.group_by("word").max().sort("word"))
+
+
+def _halves(alphabet: WordAlphabet) -> Array:
+    """By word: itself and 0, or the name and the title that it is made of."""
+    ids = pl.DataFrame({"word": alphabet.words}).with_row_index("id")
+    titled = _titled(ids).join(ids, on="word")
+    for half in ("name", "title"):
+        titled = titled.join(ids.rename({"word": half, "id": f"{half}_id"}), on=half)
+    halves = np.stack([ids["id"].to_numpy(), np.zeros(len(ids), np.uint32)], axis=1)
+    halves[titled["id"].to_numpy()] = titled.select("name_id", "title_id").to_numpy()
+    return halves
 
 
 def _segmented(corpus: Corpus, runner: Runner, vocabulary: Vocabulary) -> tuple[WordAlphabet, Corpus]:
     lattice = vocabulary.over(corpus.alphabet)
     symbols = len(corpus.alphabet)
     nodes = symbols + np.flatnonzero((lattice.row_of_node[symbols:] >= 0) & (lattice.weight[symbols:] > 0))
-    id_of_node = np.arange(len(lattice.prefix), dtype=np.uint32)
+    id_of_node = np.zeros(len(lattice.prefix), np.uint32)
+    id_of_node[:symbols] = np.arange(symbols)
     id_of_node[GAP], id_of_node[nodes] = symbols, symbols + 1 + np.arange(len(nodes))
     spellings = vocabulary.words["word"].gather(lattice.row_of_node[nodes])
     alphabet = WordAlphabet(corpus.alphabet, spellings, _depths(lattice.prefix)[nodes])
-    cut = partial(_cut, shared=runner.share((lattice, id_of_node)), word_count=len(alphabet), store=runner.store)
+    shared = runner.share((lattice, _halves(alphabet)[id_of_node]))
+    cut = partial(_cut, shared=shared, word_count=len(alphabet), store=runner.store)
     shards = list(runner.map(cut, corpus.shards, "Segmenting"))
     return alphabet, replace(corpus, alphabet=alphabet, shards=shards)
 
 
 def _cut(shard: Shard, shared: Shared[tuple[Lattice, Array]], word_count: int, store: Store) -> Shard:
-    lattice, id_of_node = shared.get()
+    lattice, words_of_node = shared.get()
     ids = shard.load()
-    words = _follow(ids, *lattice.best_words(ids), id_of_node)
+    words = _follow(ids, *lattice.best_words(ids), words_of_node)
     is_present = np.zeros(word_count, bool)
     is_present[words] = True
     renumbering = np.flatnonzero(is_present).astype(id_type(word_count))
@@ -143,15 +160,19 @@ def _cut(shard: Shard, shared: Shared[tuple[Lattice, Array]], word_count: int, s
 
 
 @kernel
-def _follow(ids: Array, nodes: Array, lengths: Array, id_of_node: Array) -> Array:
+def _follow(ids: Array, nodes: Array, lengths: Array, words_of_node: Array) -> Array:
     """The words of the best path. An unseen pair stays two characters."""
-    words = np.empty(len(ids), np.uint32)
+    words = np.empty(len(ids) + 1, np.uint32)
     count = at = 0
     while at < len(ids):
-        is_word = nodes[at] > 0
-        for place in range(at, at + (1 if is_word else lengths[at])):
-            words[count] = id_of_node[nodes[at] if is_word else ids[place]]
-            count += 1
+        node = nodes[at]
+        if node > 0:
+            words[count], words[count + 1] = words_of_node[node, 0], words_of_node[node, 1]
+            count += 1 + (words_of_node[node, 1] > 0)
+        else:
+            for place in range(at, at + lengths[at]):
+                words[count] = words_of_node[ids[place], 0]
+                count += 1
         at += lengths[at]
     return words[:count]
 
