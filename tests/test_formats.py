@@ -247,7 +247,7 @@ def test_only_the_text_is_read_of_tables_without_its_usual_name(tmp_path, name):
 
 @pytest.mark.parametrize("prose", [POSTS[0], "\t" + POSTS[0]], ids=["flush", "indented"])
 def test_one_line_of_prose_keeps_a_txt_from_being_a_table(tmp_path, prose):
-    assert learned(saved(tmp_path, "a.txt", FIGURED + prose)) == FIGURED + prose + "\n"
+    assert learned(saved(tmp_path, "a.txt", FIGURED + prose)) == FIGURED + prose.lstrip() + "\n"
 
 
 def test_rolling_captions_are_read_once(tmp_path):
@@ -317,7 +317,7 @@ def test_a_day_in_the_middle_settles_dates_with_short_years(tmp_path):
 def test_markdown_noise_is_a_boundary_and_segment_keeps_it(tmp_path):
     text = '---\ntitle: 标题\n---\n# 安装\n先用![图片](a.png)Redis<img alt="说明">和[文档][1]\n[1]: a.md "文档"\n'
     path = saved(tmp_path, "a.md", text)
-    assert learned(path) == "\n\n\n# 安装\n先用\tRedis\t和[文档][1]\n\t\n"
+    assert learned(path) == "# 安装\n先用\tRedis\t和[文档][1]\n"
     assert learned(path, clean=False) == text
     assert ["".join(line) for line in chengci.segment(path, lexicon=chengci.discover(STORY))] == text.splitlines()
 

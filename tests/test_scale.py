@@ -130,7 +130,7 @@ def test_an_unreachable_scheduler_is_an_error(tmp_path, monkeypatch):
 )
 def test_a_full_disk_leaves_the_earlier_output_and_nothing_else(corpus, tmp_path, in_memory, options, cause):
     def limit_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2**19, 2**19))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**18, 2**18))
 
     (tmp_path / "out.txt").write_text("earlier")
     done = run(

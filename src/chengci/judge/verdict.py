@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from chengci.encode.characters import HAN
+from chengci.encode.characters import HAN, LETTER
 from chengci.encode.corpus import Corpus
 from chengci.judge import features, lattice, network, passes, spelling, usage
 from chengci.judge.counted import CORPUS, STRING, Counted
@@ -28,6 +28,9 @@ INPUTS = [_COUNTED, _USED, _USED]
 _HOPELESS = -3, -2.5
 #: A pair this many times over `min_count` stays on it anyway, or it would be taken for an unseen pair.
 _COMMON_PAIR = 8
+#: A long string that is likely a word weighs at least this, over its share of the text, so that its parts do not
+#: take all its occurrences.
+_LEAST_WEIGHT = 0.5
 #: A segmenter needs the candidates with at least this many uses.
 _USED_AT_ALL = 0.3
 _BATCH = 2**12
@@ -81,6 +84,7 @@ class Rounds:
         self._weigh(judge)
         del self._tables[-1]
         candidates, weight, included = self.candidates, self._weight, self._included
+        self._favour_long_words()
         weight[(candidates.length > 1) & ~self._is_possible] = 0
         weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
         self._tallies = self._tally(lattice.NO_TRAITS, _HOPELESS[1])
@@ -88,6 +92,7 @@ class Rounds:
 
     def third(self, judge: Network) -> Verdict:
         self._weigh(judge)
+        self._favour_long_words()
         self._weight[self._tallies.row_of_node == 0] = 0
         uses, posts = np.zeros((2, len(self.candidates)), np.float32)
         tallies, count = self._tallies, self.candidates.count[self.shortlist]
@@ -98,11 +103,32 @@ class Rounds:
         posts[self._included] = self.candidates.count[self._included]
         odds = np.exp(self._log_odds.clip(-40, 40)) * self._is_possible
         odds[self._loanwords] = np.maximum(odds[self._loanwords], spelling.LOANWORD_ODDS)
+        self._free_latin_runs(odds, uses, posts)
         latin, latin_odds = spelling.latin_words(self.candidates, uses)
         odds[latin], self._is_eligible[latin] = latin_odds, True
         return Verdict(
             odds / (1 + odds), uses, posts, self._weight, self._pair, self._is_eligible, uses >= _USED_AT_ALL
         )
+
+    def _free_latin_runs(self, odds: Array, *tallies: Array) -> None:
+        """A string such as 用ChatGPT写 that is no word gives its uses back to the run inside it."""
+        table = self.candidates
+        is_run = table.alphabet.kinds == LETTER
+        doubted = self.shortlist[(odds[self.shortlist] < 1) & (table.length[self.shortlist] > 1)]
+        nodes = parts = np.setdiff1d(doubted[table.contains(doubted, is_run)], self._included)
+        while parts.any():
+            is_hit = is_run[table.last_unit[parts]]
+            for tally in tallies:
+                # Whole numbers add up alike in any order.
+                np.add.at(tally, table.last_unit[parts[is_hit]], np.rint(tally[nodes[is_hit]]))
+            parts = table.prefix[parts]
+        for values in (self._weight, *tallies):
+            values[nodes] = 0
+
+    def _favour_long_words(self) -> None:
+        likely = np.flatnonzero((self._log_odds > 0) & (self.candidates.length > 2) & self._is_possible)
+        least = _LEAST_WEIGHT * self.candidates.count[likely] / self.candidates.total
+        self._weight[likely] = np.maximum(self._weight[likely], least)
 
     def _weigh(self, judge: Network) -> None:
         def weigh_batch(batch: slice) -> None:
