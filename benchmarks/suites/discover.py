@@ -1,7 +1,5 @@
 """Discovery beside smoothnlp."""
 
-import tempfile
-
 from benchmarks.corpora import MB, Corpora
 from benchmarks.timing import api, cli, faster, heading, peer, row
 
@@ -27,13 +25,6 @@ def run(corpora: Corpora) -> None:
                     cost,
                     faster(cost, path, baseline, peer_input),
                 )
-    for method in METHODS:
-        with tempfile.TemporaryDirectory() as empty:
-            cost = cli(
-                "discover", corpora.xiyouji, "--method", method, repeats=1, environment={"NUMBA_CACHE_DIR": empty}
-            )
-        row("西游记", f"`--method {method}`, first run", cost, "")
-    row("", "`--help`", cli("--help"), "")
     row(
         "西游记",
         "`CorpusGenerator.generate()`",

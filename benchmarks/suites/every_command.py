@@ -18,17 +18,19 @@ def run(corpora: Corpora) -> None:
         "discover": {},
         "discover classic": {"method": "classic"},
         "discover new": {"new": True},
+        "terms": {},
         "explain": {},
+        "contexts": {},
         "segment": {"output": output},
         "report": {"output": output},
     }
     sizes = {"10 kB": 10**4, "5 MB": 5 * MB, "50 MB": 50 * MB}
 
     def both(name: str, first: Path, options: Mapping[str, object]) -> str:
-        command, words = name.split()[0], ["人民"] * (name == "explain")
+        command, words = name.split()[0], ["人民"] * (name in ("explain", "contexts"))
         flags = [each for key, value in options.items() for each in [f"--{key}", value][: 1 if value is True else 2]]
         call = f"chengci.{command}({', '.join(map(repr, [*words, first]))}, **{options!r})"
-        return f"{cli(command, *words, first, *flags, repeats=2)} / {api(call, repeats=2).seconds:.2f} s"
+        return f"{cli(command, *words, first, *flags, repeats=1)} / {api(call, repeats=1).seconds:.2f} s"
 
     heading("Every command on laws: command line / Python", "Command", *sizes)
     parts = [corpora.head(laws, size) for size in sizes.values()]
@@ -44,9 +46,10 @@ def run(corpora: Corpora) -> None:
             for part, each in zip(parts, lexicons, strict=True)
         ),
     )
-    for format in ("jieba", "ik", "hanlp", "pkuseg", "rime", "hf"):
+    row("`diff`", *(cli("diff", lexicons[0], each, repeats=1) for each in lexicons))
+    for format in ("jieba", "rime"):
         row(f"`export {format}`", *(both("export", each, {"format": format}) for each in lexicons))
-    for suffix in ("csv", "xlsx", "jsonl"):
+    for suffix in ("csv", "xlsx"):
         row(
             f"`discover -o .{suffix}`",
             *(both("discover", part, {"output": saved.with_suffix(f".{suffix}")}) for part in parts),
@@ -54,7 +57,7 @@ def run(corpora: Corpora) -> None:
 
     heading("Posts and mixed text: command line / Python", "Input", "Command", "A hundredth", "A tenth", "All")
     inputs: list[tuple[str, Path, dict[str, dict[str, object]]]] = [
-        ("News, 13 MB", news, {"discover": {}, "trends": {}, "groups": {"by": "weekday"}}),
+        ("News, 13 MB", news, {"terms": {}, "trends events": {"events": True}, "groups": {"by": "month"}}),
         ("Short reviews, 3 MB", films, {"discover": {}, "groups": {"by": "score"}}),
         ("Mixed Latin, 17 MB", corpora.mixed(), {"discover": {}, "segment": {"output": output}}),
     ]

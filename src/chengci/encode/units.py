@@ -28,8 +28,8 @@ def encode(text: str, mixed: bool) -> Encoded:
     """With `mixed`, as in the default method, kana and runs are units too."""
     points = characters.to_points(text)
     found = tokens.tokenise(points, characters.plain_forms(True)) if mixed else tokens.characters_as_tokens(points)
-    # NumPy gets zeroed pages lazily, and few of these are touched; a kernel would clear them all.
-    ids, firsts = _number(found.symbols, np.zeros(CODE_POINTS, np.uint32), np.zeros(2 * len(points) + 1, np.uint32))
+    sizes = found.symbols.max(initial=0) + 1, 2 * np.count_nonzero(found.symbols < 0) + 1
+    ids, firsts = _number(found.symbols, *(np.zeros(size, np.uint32) for size in sizes))
     symbols, kinds = found.symbols[firsts], found.kinds[firsts]
     run_tokens = firsts[symbols < 0]
     runs = tokens.spell_runs(points, found.starts[run_tokens], found.starts[run_tokens + 1]) if len(run_tokens) else []
@@ -78,7 +78,7 @@ def id_type(symbol_count: int) -> type[np.uint16 | np.uint32]:
 @kernel
 def _number(symbols: Array, id_of_point: Array, slots: Array) -> tuple[Array, Array]:
     """Each token's id, and each id's first token. The two tables hold ids plus one, so that zero means unseen."""
-    ids, firsts = np.empty(len(symbols), np.uint32), np.empty(len(symbols), np.int64)
+    ids, firsts = np.empty(len(symbols), np.uint32), np.empty(len(id_of_point) + len(slots), np.int32)
     count = 0
     for at in range(len(symbols)):
         symbol = symbols[at]

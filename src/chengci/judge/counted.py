@@ -21,14 +21,21 @@ class Counted:
         self.candidates = candidates
         self.first_unit = candidates.first_units()
         nodes = np.arange(len(candidates), dtype=np.int32)
+        self._parts = np.empty((2, len(nodes)), np.int32)
+
+        def describe(batch: slice) -> _Strings:
+            figures = (candidates.prefix, candidates.suffix, candidates.length, candidates.count)
+            self._parts[:, batch] = weakest_splits(nodes[batch], *figures)
+            return _Strings(self, nodes[batch])
+
         self.tables = [
             Table(CORPUS, lambda batch: _Corpus.of(candidates), np.ones_like(nodes), each_batch),
-            Table(STRING, lambda batch: _Strings(self, nodes[batch]), nodes, each_batch),
+            Table(STRING, describe, nodes, each_batch),
         ]
 
     def relatives(self, nodes: Array) -> Relatives:
         table, nodes = self.candidates, nodes.astype(np.int32, copy=False)
-        parts = weakest_splits(nodes, table.prefix, table.suffix, table.length, table.count)
+        parts = self._parts.take(nodes, axis=1)
         return Relatives(
             nodes, table.prefix[nodes], table.suffix[nodes], self.first_unit[nodes], table.last_unit[nodes], *parts
         )

@@ -160,7 +160,9 @@ def usage_table(counted: Counted, tallies: Tallies, log_odds: Array, each_batch:
         longer_uses=over_extensions(used_share * count),
         longer_words=over_extensions(chance),
         longer_count=over_extensions(chance * count),
-        longer_strings=np.stack([np.bincount(each, minlength=len(table))[nodes] for each in shorter], axis=1),
+        longer_strings=np.stack(
+            [np.bincount(each, minlength=len(table))[nodes].astype(np.float32) for each in shorter], axis=1
+        ),
         sibling_share=_siblings(counted, tallies, used_share * is_long, occurrences),
     )
     return Table(USAGE, usage.__getitem__, tallies.row_of_node, each_batch)

@@ -5,7 +5,7 @@ candidates share out the text's characters in a pass over the lattice, and the n
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +17,7 @@ from chengci.judge.counted import CORPUS, STRING, Counted
 from chengci.judge.network import Network
 from chengci.measure.candidates import Candidates
 from chengci.run.kernel import Array
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 
 _COUNTED = [*features.names(CORPUS), *features.names(STRING)]
@@ -78,6 +79,9 @@ class Rounds:
         tallies = self._tally(usage.traits(self.candidates, self._weight), _HOPELESS[0])
         self._is_possible[spelling.pieces_of_numbers(self.counted, tallies)] = False
         self._tables = [*self.counted.tables, usage.company_table(tallies, self._each_batch)]
+        # The next step is the peak of memory, and needs only the first two tallies.
+        tallies = replace(tallies, sums=tallies.sums[:, : lattice.SEEN + 1].copy())
+        release_freed()
         self._tables.append(usage.usage_table(self.counted, tallies, self._log_odds, self._each_batch))
 
     def second(self, judge: Network) -> None:

@@ -55,12 +55,7 @@ class Candidates:
 
     def contains(self, nodes: Array, is_wanted: Array) -> Array:
         """Whether each node has any of the symbols that `is_wanted` marks."""
-        found = np.zeros(len(nodes), bool)
-        if is_wanted.any():
-            while nodes.any():
-                found |= is_wanted[self.last_unit[nodes]]
-                nodes = self.prefix[nodes]
-        return found
+        return _contain(nodes.astype(np.int32, copy=False), is_wanted, self.prefix, self.last_unit)
 
     def find(self, words: Sequence[str]) -> Array:
         """The node of each word, or 0 where it is no candidate."""
@@ -86,6 +81,16 @@ def cohesion_of(count: Array, left_count: Array, right_count: Array, total: int)
     """Pointwise mutual information of a split, in bits: log2(count · N / (left · right))."""
     bits: Array = np.log2(count * float(total) / (left_count * right_count.astype(float)))
     return bits
+
+
+@kernel
+def _contain(nodes: Array, is_wanted: Array, prefix: Array, last_unit: Array) -> Array:
+    found = np.zeros(len(nodes), np.bool_)
+    for index, node in enumerate(nodes):
+        while node:
+            found[index] |= is_wanted[last_unit[node]]
+            node = prefix[node]
+    return found
 
 
 @kernel
