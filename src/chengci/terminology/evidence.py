@@ -7,11 +7,11 @@ import polars as pl
 
 from chengci.judge.network import Network
 from chengci.judge.verdict import each_batch
-from chengci.measure.candidates import LEFT, RIGHT
+from chengci.measure.candidates import COMMONEST, LEFT, RIGHT
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.terminology.cues import CUES, cues_of
-from chengci.terminology.runs import COMMONEST_SHARE, Runs
+from chengci.terminology.runs import Runs
 from chengci.terminology.spelling import DIMENSIONS, KINDS, VECTORS, Vectors, normalised, simplified
 from chengci.terminology.surroundings import Sample, sample_occurrences, sum_by
 
@@ -84,7 +84,7 @@ def gather(runs: Runs, words: pl.DataFrame, vectors: Vectors, network: Network, 
         return joined.select(pl.col("confidence", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
 
     # A string that nearly always has the same neighbour has little claim on its words.
-    liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST_SHARE].max(axis=1).astype(np.float32)), 1)
+    liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST].max(axis=1).astype(np.float32)), 1)
     merit = looks.kinds[:, :TERM_KINDS].sum(axis=1) * liberty
     sample = sample_occurrences(runs, merit, runner)
     rows, weights = np.arange(len(runs), dtype=np.int32), np.log(runs.uses) * liberty

@@ -13,7 +13,7 @@ from chengci.encode.characters import GAP, HAN, JOINER, LETTER
 from chengci.encode.corpus import Corpus, Shard
 from chengci.encode.units import id_type
 from chengci.measure import engine, trie
-from chengci.measure.candidates import LEFT, RIGHT, Candidates
+from chengci.measure.candidates import COMMONEST, LEFT, RIGHT, Candidates
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store
@@ -27,8 +27,6 @@ _ALWAYS = 0.97
 #: A large corpus skips the runs under this share of the greatest cohesion that their count allows. They are over half
 #: of all runs, and few are terms. In a small corpus of one subject, the parts of a term are too common for that.
 _LEAST_COHESION, _LARGE_CORPUS = 0.22, 4_000_000
-#: Of the shares in a table of candidates: that of the commonest neighbour.
-COMMONEST_SHARE = 2
 #: A title is a common word. A name needs a weight only in order to have an id.
 _TITLE_WEIGHT, _NAME_WEIGHT = 1e-3, 1e-30
 _WORD_END = "\t"
@@ -97,7 +95,7 @@ def _could_be_terms(table: Candidates, alphabet: WordAlphabet, first_words: Arra
     last_words, is_inner = table.last_unit, np.isin(alphabet.kinds, [GAP, JOINER])
     is_latin_word = (alphabet.kinds == LETTER) & (alphabet.words.str.len_chars().to_numpy() > 1)
     is_whole = ~is_inner[first_words] & ~is_inner[last_words] & ((lengths > 1) | is_latin_word[last_words])
-    is_bound = table.shares[:, :, COMMONEST_SHARE] >= _ALWAYS
+    is_bound = table.shares[:, :, COMMONEST] >= _ALWAYS
     is_apart = alphabet.words.is_in(STANDS_APART).to_numpy()
     for side, shorter, added in ((LEFT, table.suffix, first_words), (RIGHT, table.prefix, last_words)):
         is_bound[shorter[is_apart[added] & (table.count >= _ALWAYS * table.count[shorter])], side] = False
