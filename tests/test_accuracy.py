@@ -11,10 +11,10 @@ from chengci.encode.characters import NUMERALS
 @pytest.mark.parametrize(
     ("name", "all_words", "long_words", "f1"),
     [
-        ("pd199801", 0.85, 0.62, 0.82),
-        ("msr_test", 0.90, 0.60, 0.80),
-        ("cityu_test", 0.93, 0.82, 0.75),
-        ("zx", 0.88, 0.55, 0.79),
+        ("pd199801", 0.88, 0.72, 0.835),
+        ("msr_test", 0.915, 0.62, 0.805),
+        ("cityu_test", 0.96, 0.85, 0.81),
+        ("zx", 0.935, 0.62, 0.83),
     ],
 )
 def test_gold_corpora(gold, name, all_words, long_words, f1):

@@ -67,6 +67,9 @@ def segment(inputs: Input, options: SegmentOptions) -> list[str] | list[list[str
     with start_job(inputs, options) as job:
         if not options.output:
             return segmenting.word_lists(job, tokens)
-        with closing(segmenting.written_lines(job, tokens)) as blocks, whole_file(options.output) as file:
-            file.writelines(blocks)
+        with closing(segmenting.written_lines(job, tokens)) as blocks:
+            first = next(blocks, b"")  # Learning comes first, and its faults are not the output's.
+            with whole_file(options.output) as file:
+                file.write(first)
+                file.writelines(blocks)
     return None
