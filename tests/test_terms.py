@@ -231,3 +231,9 @@ def test_accuracy_on_marked_corpora(data, name):
     table = chengci.terms("\n".join(each.text for each in gold)).table
     score = score_terms(table["word"], gold)
     assert (score.r_precision > 0.75, score.recall > 0.8, score.broken < 0.03) == (True, True, True), score
+
+
+def test_a_novel_s_speakers_lead_its_cast(data):
+    cast = chengci.terms(data / "novels/xiyouji.txt", type="person", top=30).words
+    assert {"行者", "八戒", "三藏", "唐僧", "沙僧"} <= set(cast[:10])
+    assert not {"那怪", "那厢", "众僧", "那国王"} & set(cast)

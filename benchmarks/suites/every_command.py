@@ -57,7 +57,7 @@ def run(corpora: Corpora) -> None:
 
     heading("Posts and mixed text: command line / Python", "Input", "Command", "A hundredth", "A tenth", "All")
     inputs: list[tuple[str, Path, dict[str, dict[str, object]]]] = [
-        ("News, 13 MB", news, {"terms": {}, "trends events": {"events": True}, "groups": {"by": "month"}}),
+        ("News, 13 MB", news, {"terms": {}, "trends events": {"events": True}, "groups": {"by": "weekday"}}),
         ("Short reviews, 3 MB", films, {"discover": {}, "groups": {"by": "score"}}),
         ("Mixed Latin, 17 MB", corpora.mixed(), {"discover": {}, "segment": {"output": output}}),
     ]

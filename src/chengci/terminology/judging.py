@@ -12,7 +12,7 @@ from chengci.run.runner import Runner
 from chengci.terminology import networks
 from chengci.terminology.evidence import gather, softmax
 from chengci.terminology.features import feature_table
-from chengci.terminology.names import agree_on_types, drop_phrases, prefer_bare_names, trust_title_marks
+from chengci.terminology.names import agree_on_types, drop_phrases, prefer_bare_names, trust_speakers, trust_title_marks
 from chengci.terminology.nesting import uses_alone
 from chengci.terminology.runs import Runs
 from chengci.terminology.spelling import KINDS, normalised, shipped_vectors, simplified
@@ -35,6 +35,7 @@ def judge_terms(runs: Runs, words: pl.DataFrame, runner: Runner) -> pl.DataFrame
 
         each_batch(runner, judge, len(runs))
         prefer_bare_names(evidence.strings, evidence.looks.kinds, chances)
+        trust_speakers(evidence.sample, runs.alphabet.words, runs.alphabet.first_unit, chances)
         drop_phrases(evidence.strings, runs.uses, chances)
         trust_title_marks(evidence.title_shares, chances)
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[:, 1])

@@ -12,6 +12,11 @@ from chengci.terminology.surroundings import Sample, sum_by
 
 _PERSON, _NAME_TYPES = TYPES.index("person"), TYPES.index("organization") + 1
 _DETERMINED, _GOVERNED = "^[那这](..+)$", "^(?:现任|担任|[任在到据对从和与是由把被见])(..+)$"
+#: Where this many strings are a determiner and a noun, so are 那怪 and 众僧. Elsewhere 那英 is a name.
+_MANY_DETERMINED, _SHORT_DETERMINED = 8, "^[那这众].$"
+_SPEECH = "道 曰 笑道 说道 问道 說道 問道".split()
+#: A speaker speaks this often, and in this share of its occurrences. 冷笑 in 冷笑道 has too low a chance to gain.
+_FEWEST_SPEECHES, _SPEECH_SHARE, _MAYBE_PERSON, _SPEAKER_ODDS = 5, 0.15, 0.15, 10
 _SELDOM_MARKED, _MOSTLY_MARKED = 0.1, 0.6
 #: A string takes part in the vote from this chance of being a name on.
 _LIKELY_NAME = 0.2
@@ -36,11 +41,23 @@ def prefer_bare_names(strings: pl.Series, kinds: Array, chances: Array) -> None:
 def drop_phrases(strings: pl.Series, uses: Array, chances: Array) -> None:
     """那国王 speaks and acts as a person does, and 到杭州 is mostly a place, but neither is a name."""
     is_name = chances[:, :_NAME_TYPES].sum(axis=1) > 0.5
+    no_term = np.eye(len(TYPES) + 1)[-1]
     rows = pl.DataFrame({"word": strings, "uses": uses, "is_name": is_name}).with_row_index("row")
     for pattern, needs_name in ((_DETERMINED, False), (_GOVERNED, True)):
         rests = rows.select("row", whole="uses", word=pl.col("word").str.extract(pattern)).drop_nulls()
         is_free = (pl.col("uses") > 1.5 * pl.col("whole")) & (pl.col("is_name") | (not needs_name))
-        chances[rests.join(rows.drop("row"), on="word").filter(is_free)["row"].to_numpy()] = np.eye(len(TYPES) + 1)[-1]
+        chances[rests.join(rows.drop("row"), on="word").filter(is_free)["row"].to_numpy()] = no_term
+    if (is_name & strings.str.contains(_DETERMINED).to_numpy()).sum() >= _MANY_DETERMINED:
+        chances[strings.str.contains(_SHORT_DETERMINED).to_numpy()] = no_term
+
+
+def trust_speakers(sample: Sample, words: pl.Series, first_unit: int, chances: Array) -> None:
+    """行者 is an everyday word too, but in a novel where it often opens a clause and then speaks, it is a name."""
+    speaks = words.is_in(_SPEECH).to_numpy()[sample.neighbours[:, RIGHT]] & (sample.neighbours[:, LEFT] < first_unit)
+    seen, spoken = (np.bincount(sample.rows, weights, len(chances)) for weights in (None, speaks))
+    is_speaker = (spoken >= _FEWEST_SPEECHES) & (spoken > _SPEECH_SHARE * seen) & (chances[:, _PERSON] > _MAYBE_PERSON)
+    chances[is_speaker, _PERSON] *= _SPEAKER_ODDS
+    chances[is_speaker] /= chances[is_speaker].sum(axis=1, keepdims=True)
 
 
 def trust_title_marks(title_shares: Array, chances: Array) -> None:
