@@ -13,7 +13,7 @@ _CLOSERS = frozenset("的了着过得于在是里些们起吗呢吧啊呀和与�
 _CLOSERS_OF_WORDS = _CLOSERS | frozenset("地之内中上下前后时间外出到成为来去等好")
 _CONJUNCTIONS = frozenset("和与或及")
 #: jieba's tags: conjunctions, prepositions, pronouns, adverbs, locatives, quantities, particles.
-_OPENING_TAGS, _CLOSING_TAGS = frozenset("c p r d".split()), frozenset("c p r f m u y".split())
+_OPENING_TAGS, _CLOSING_TAGS = frozenset("c p r d f".split()), frozenset("c p r f m u y".split())
 _PREDICATE_FIRST, _PREDICATE_LAST = frozenset("v a ad".split()), frozenset("a d v".split())
 
 WORD, PREDICATE, GLUED = range(3)
@@ -22,7 +22,7 @@ WORD, PREDICATE, GLUED = range(3)
 def phrase_kinds(words: pl.Series) -> pl.Series:
     """GLUED has a function word at an edge. PREDICATE has a verb or adjective and what goes with it.
 
-    >>> phrase_kinds(pl.Series(["范围内", "如果你", "这篇文章", "进行咨询", "线程池", "田不易"])).to_list()
+    >>> phrase_kinds(pl.Series(["范围内", "如果你", "这篇文章", "骑自行车", "线程池", "田不易"])).to_list()
     [2, 2, 2, 1, 0, 0]
     """
     tag = general_dictionary().tag
@@ -38,5 +38,8 @@ def _kind(parts: list[tuple[str, str]]) -> int:
     closes = last in (_CLOSERS_OF_WORDS if is_after_word else _CLOSERS) or (len(last) > 1 and last_tag in _CLOSING_TAGS)
     if opens or closes or any(part in _CONJUNCTIONS for part, _ in parts):
         return GLUED
+    # A verb or adverb of one character before a longer word, as in 骑自行车 and 相抵触.
+    if len(first) == 1 and first_tag in ("v", "d") and len(parts[1][0]) > 1:
+        return PREDICATE
     is_predicate = first_tag in _PREDICATE_FIRST or last_tag in _PREDICATE_LAST
     return PREDICATE if is_predicate and min(len(first), len(last)) > 1 else WORD
