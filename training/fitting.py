@@ -1,6 +1,5 @@
 """Fit one network on two losses: is this candidate a word, and does the lattice cut this passage rightly?"""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from chengci.judge.features import SCALE
 from chengci.judge.network import Network
 from chengci.run.kernel import Array
 from training.examples import Examples, Passage
+from training.layers import backward, falling_rate, for_raw_inputs, forward, random_layers
 
 _LEARNING_RATE, _DECAY = 3e-3, 2e-4
 #: A step takes some candidates from each of several texts, and a passage from each of a few.
@@ -32,7 +32,7 @@ def fit(texts: list[Examples], recipe: Recipe, rng: np.random.Generator) -> Netw
     sample = np.concatenate([text.rows(text.sample[:2000]) for text in texts]).astype(np.float32)
     mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.2 * SCALE)
     sizes = [len(mean), *recipe.widths]
-    layers = [(rng.standard_normal((a + 1, b)) / np.sqrt(a)).astype(np.float32) for a, b in pairwise(sizes)]
+    layers = random_layers(sizes, rng)
     layers[-1] *= 0.1
     layers[-1][-1, network.WEIGHT :] = -1
     momenta, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
@@ -47,27 +47,18 @@ def fit(texts: list[Examples], recipe: Recipe, rng: np.random.Generator) -> Netw
         samples = [(text, rng.choice(text.sample, _CANDIDATES)) for text in chosen]
         passages = [(text, text.passages[rng.integers(len(text.passages))]) for text in chosen[:passage_count]]
         rows = [text.rows(nodes) for text, nodes in samples] + [text.rows(p.nodes) for text, p in passages]
-        values = [(np.concatenate(rows) - mean) / spread]
-        values[0] += _NOISE * noise[rng.integers(len(noise) // 2) :][: len(values[0])]
-        for layer in layers:
-            values.append(values[-1] @ layer[:-1] + layer[-1])
-            if layer is not layers[-1]:
-                np.maximum(values[-1], 0, out=values[-1])
-
-        gradient = _output_gradient(values.pop(), samples, passages, recipe.junk_cost)
-        rate = _LEARNING_RATE * min(step / 100, 1) * (1.01 - step / recipe.steps)
-        for layer, momentum, square in reversed(list(zip(layers, momenta, squares, strict=True))):
-            inputs = values.pop()
-            slope = np.vstack([inputs.T @ gradient + _DECAY * layer[:-1], gradient.sum(axis=0)])
-            if values:
-                gradient = (gradient @ layer[:-1].T) * (inputs > 0)
+        inputs = (np.concatenate(rows) - mean) / spread
+        inputs += _NOISE * noise[rng.integers(len(noise) // 2) :][: len(inputs)]
+        values, outputs = forward(layers, inputs)
+        slopes = backward(layers, values, _output_gradient(outputs, samples, passages, recipe.junk_cost))
+        rate = falling_rate(_LEARNING_RATE, step, recipe.steps)
+        for layer, slope, momentum, square in zip(layers, slopes, momenta, squares, strict=True):
+            slope[:-1] += _DECAY * layer[:-1]
             momentum += 0.1 * (slope - momentum)
             square += 0.01 * (slope * slope - square)
             layer -= rate * momentum / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
 
-    layers[0][-1] -= (mean / spread) @ layers[0][:-1]
-    layers[0][:-1] /= spread[:, None]
-    return Network(layers)
+    return for_raw_inputs(layers, mean, spread)
 
 
 def _output_gradient(

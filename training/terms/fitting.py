@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
 from chengci.judge.network import Network
 from chengci.run.kernel import Array
 from chengci.terminology.evidence import softmax
+from training.layers import backward, falling_rate, for_raw_inputs, forward, random_layers
 
 _BATCH = 512
 
@@ -35,30 +35,21 @@ def fit(draw: Draw, classes: int, recipe: Recipe, rng: np.random.Generator) -> N
     mean, spread = sample.mean(axis=0), sample.std(axis=0)
     spread = np.maximum(spread, 0.2 * np.median(spread))
     sizes = [len(mean), *recipe.hidden, classes]
-    layers = [(rng.standard_normal((a + 1, b)) / np.sqrt(a)).astype(np.float32) for a, b in pairwise(sizes)]
+    layers = random_layers(sizes, rng)
     momenta, squares = [0 * layer for layer in layers], [0 * layer for layer in layers]
     noise = recipe.noise * rng.standard_normal((2**14, len(mean)), np.float32)
     for step in range(1, recipe.steps + 1):
         inputs, target = draw(_BATCH)
-        values = [(inputs - mean) / spread + noise[rng.integers(len(noise) - _BATCH) :][:_BATCH]]
-        for layer in layers:
-            values.append(values[-1] @ layer[:-1] + layer[-1])
-            if layer is not layers[-1]:
-                np.maximum(values[-1], 0, out=values[-1])
-        chances = softmax(values.pop().clip(-30, 30))
-        gradient = ((chances - target(chances)) / _BATCH).astype(np.float32)
-        rate = recipe.rate * min(step / 100, 1) * (1.01 - step / recipe.steps)
-        for layer, momentum, square in reversed(list(zip(layers, momenta, squares, strict=True))):
-            inputs = values.pop()
-            slope = np.vstack([inputs.T @ gradient, gradient.sum(axis=0)])
-            if values:
-                gradient = (gradient @ layer[:-1].T) * (inputs > 0)
+        noisy = (inputs - mean) / spread + noise[rng.integers(len(noise) - _BATCH) :][:_BATCH]
+        values, outputs = forward(layers, noisy)
+        chances = softmax(outputs.clip(-30, 30))
+        slopes = backward(layers, values, ((chances - target(chances)) / _BATCH).astype(np.float32))
+        rate = falling_rate(recipe.rate, step, recipe.steps)
+        for layer, slope, momentum, square in zip(layers, slopes, momenta, squares, strict=True):
             momentum += 0.1 * (slope - momentum)
             square += 0.01 * (slope * slope + 1e-16 - square)
             layer -= rate * (momentum / np.sqrt(square / (1 - 0.99**step)) + recipe.decay * layer)
-    layers[0][-1] -= (mean / spread) @ layers[0][:-1]
-    layers[0][:-1] /= spread[:, None]
-    return Network(layers)
+    return for_raw_inputs(layers, mean, spread)
 
 
 def within(allowed: Array, chances: Array) -> Array:
