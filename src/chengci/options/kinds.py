@@ -54,5 +54,4 @@ SHARE = Kind("P", "a number from 0 to 1", lambda value: within(float(value), 0, 
 COLUMN = Kind("COLUMN", "a column name or position", str)
 COLUMNS = Kind("COLUMN", "column names or positions", several, repeats=True)
 WORD_LISTS = Kind("FILE", "a Path, or a list of words and Paths", several, repeats=True, file="read")
-INPUT_FILE = Kind("FILE", "a file name", Path, file="read")
 OUTPUT_FILE = Kind("FILE", "a file name", Path, file="written")
