@@ -1,3 +1,5 @@
+"""The same text gives the same lexicon from any source, container and encoding."""
+
 import bz2
 import csv
 import gzip
@@ -6,36 +8,19 @@ import json
 import logging
 import lzma
 import sys
-import zipfile
 
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
 from conftest import NAMES, STORY, run
+from inputs import HEADER, LINES, ROWS, TEXT, classic, zipped
 from polars.testing import assert_frame_equal
 
 import chengci
 from chengci import ChengciError
 from chengci.read import parallel
 from chengci.read.sources import containers, decoding
-
-LINES = [line for line in STORY.read_text("utf-8").split("\n") if line]
-TEXT = "\n".join(LINES) + "\n"
-HEADER = ["id", "用户名", "评论内容", "链接"]
-ROWS = [[str(number), "深海巨无霸", line, f"https://example.com/{number}"] for number, line in enumerate(LINES)]
-
-
-def classic(source, **options):
-    return chengci.discover(source, method="classic", **options).table
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def delimited(rows, separator=",", encoding="utf-8", **dialect):
@@ -297,62 +282,6 @@ def test_stray_quotes_and_separators_lose_no_text_and_leak_no_column(tmp_path):
     assert "深海" not in words
 
 
-NOISE = [
-    "@路人甲 ",
-    "回复@路人甲:",
-    "//@路人甲:",
-    "[笑哭R]",
-    "[doge]",
-    "😀",
-    "https://t.cn/A6x?y=1",
-    "O网页链接",
-    " 路人甲的微博视频",
-    "展开全文c",
-    "\ue627",
-    '<a href="/n/路人">',
-    "&nbsp;",
-    "#",
-    "[话题]#",
-]
-
-
-@pytest.mark.parametrize("noise", NOISE)
-def test_noise_becomes_a_boundary(noise):
-    posts = [f"今天{noise}下雨"] * 3
-    assert_frame_equal(classic(pl.DataFrame({"text": posts})), classic(["今天 下雨"] * 3))
-    assert_frame_equal(classic(posts, clean=True), classic(["今天 下雨"] * 3))
-
-
-def test_a_series_is_cleaned_like_its_frame():
-    assert "笑哭" not in classic(pd.Series(["今天[笑哭]下雨"] * 3))["word"]
-
-
-def test_switches_for_cleaning_and_copies():
-    posts = pl.DataFrame({"text": ["转发这条锦鲤就有好运[好运连连]"] * 5 + ["好看"] * 4})
-
-    def counts(**options):
-        return dict(classic(posts, min_count=1, **options).select("word", "count").rows())
-
-    assert (counts()["锦鲤"], counts()["好看"], "连连" in counts()) == (1, 4, False)
-    assert counts(dedupe=False)["锦鲤"] == 5
-    assert counts(clean=False)["连连"] == 1
-
-
-def wrapped(lines, width):
-    return "".join(line[start : start + width] + "\n" for line in lines for start in range(0, len(line), width))
-
-
-def test_wrapped_prose_is_rejoined_but_titles_are_not():
-    def occurrences(text, **options):
-        lexicon = chengci.discover(text, method="classic", **options)
-        return sum(lexicon[name]["count"] for name in NAMES)
-
-    for text in (wrapped(LINES, 30), wrapped(LINES, 22).replace("\n", "\n\n")):
-        assert occurrences(text, unwrap=False) < occurrences(text) == occurrences(TEXT)
-    titles = "\n".join(clause[:12] for clause in TEXT.replace("。", "，").split("，") if len(clause) > 10)
-    assert_frame_equal(classic(titles), classic(titles, unwrap=False))
-
-
 def test_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(containers, "ALWAYS_ALLOWED_BYTES", 2**20)
     bomb, deep = "哈\n".encode() * 2**21, TEXT.encode()
@@ -408,11 +337,3 @@ def test_big5_equals_its_twin(data, gold):
         set(chengci.discover(path)) for path in (data / "gold/cityu_test.big5hkscs.txt", gold("cityu_test")[0])
     )
     assert len(big5 & twin) > 0.99 * len(big5 | twin)
-
-
-@pytest.mark.parametrize("name", ["xiyouji", "hongloumeng"])
-def test_a_novel_survives_wrapping_and_cleaning(data, name):
-    text = (data / f"novels/{name}.txt").read_text("utf-8")
-    clean = set(chengci.discover(text, top=2000))
-    assert len(clean & set(chengci.discover(wrapped(text.split("\n"), 30), top=2000))) >= 0.97 * 2000
-    assert len(clean & set(chengci.discover(text, top=2000, clean=True, dedupe=True))) >= 0.97 * 2000
