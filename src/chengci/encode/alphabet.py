@@ -75,8 +75,9 @@ class Alphabet:
 
     def decode_lines(self, ids: Array) -> pl.Series:
         """The reverse of `encode_lines`."""
+        text = _spell(ids.astype(np.uint32, copy=False), *self._utf8).tobytes()
         # Without a line of our own in front, polars would take a text that starts with x^ for a compressed file.
-        return pl.read_lines(b"-\n" + _spell(ids, *self._utf8).tobytes(), name="word").to_series()[1:]
+        return pl.read_lines(b"-\n" + text, name="word").to_series()[1:]
 
     @cached_property
     def _utf8(self) -> tuple[Array, Array]:

@@ -52,13 +52,12 @@ def foreign_spans(symbols: Array, kinds: Array) -> Array:
 
 def stutter_spans(block_ids: Array, tokens: Tokens) -> Array:
     """All but the first copy in 鲸骨岛，鲸骨岛，鲸骨岛, and all but two characters of 哈哈哈哈."""
-    return _stutters(block_ids, tokens.symbols, _IS_NUMERAL)
+    return _stutters(block_ids, tokens.symbols, _IS_NUMERAL, np.full(len(block_ids), -_LONGEST_STUTTER - 1, np.int32))
 
 
 @kernel
-def _stutters(ids: Array, symbols: Array, is_numeral: Array) -> Array:
+def _stutters(ids: Array, symbols: Array, is_numeral: Array, last_seen: Array) -> Array:
     spans, found = np.empty((len(ids) // 3 + 1, 2), np.int32), 0
-    last_seen = np.full(len(ids), -_LONGEST_STUTTER - 1, np.int32)
     line_start = at = 0
     while at < len(ids):
         id = ids[np.uint64(at)]
@@ -99,7 +98,7 @@ def passage_fingerprints(symbols: Array, kinds: Array, is_row: Array) -> Array:
     """
     room = len(symbols) // 2 + 1
     digests, sizes, spans = np.empty(room, np.int64), np.empty(room, np.int32), np.empty((room, 2), np.int64)
-    is_last = np.zeros(room + 1, np.bool_)
+    is_last = np.empty(room + 1, np.uint8)
     sentences = start = size = digest = line = 0
     for at in range(len(symbols)):
         symbol, kind = symbols[at], kinds[at]
@@ -111,6 +110,7 @@ def passage_fingerprints(symbols: Array, kinds: Array, is_row: Array) -> Array:
                 digests[sentences], sizes[sentences] = digest ^ (digest >> 29), size
                 spans[sentences, 0], spans[sentences, 1] = start, at + 1
                 sentences += 1
+                is_last[sentences] = False
             is_last[sentences] |= kind == LINE and line < len(is_row) and is_row[line]
             start, size, digest, line = at + 1, 0, 0, line + (kind == LINE)
     rows, found = np.empty((2 * sentences, 2), np.int64), 0
@@ -166,8 +166,10 @@ def _are_copies(rows: Array) -> Array:
     mask = 15
     while mask < 2 * len(rows):
         mask = 2 * mask + 1
-    digests, seen = np.empty(mask + 1, np.int64), np.zeros(mask + 1, np.uint8)
-    is_copy = np.empty(len(rows), np.bool_)
+    digests, seen = np.empty(mask + 1, np.int64), np.empty(mask + 1, np.uint8)
+    for slot in range(mask + 1):
+        seen[slot] = 0
+    is_copy = np.empty(len(rows), np.uint8)
     for row in range(len(rows)):
         digest = rows[row, _DIGEST]
         slot = (digest >> 1) & mask

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, Int, inner_kernel, kernel
 from chengci.text import characters
 from chengci.text.characters import ATTACHED, DIGIT, GAP, HAN, INVISIBLE, JOINER, KATAKANA, LETTER, LINE, MARK, SPACE
 
@@ -103,12 +103,12 @@ def _tokenise(points: Array, kinds: Array, forms: Array, roles: Array) -> tuple[
     return symbols[:count], token_kinds[:count], starts[: count + 1]
 
 
-@kernel
+@inner_kernel
 def _role(roles: Array, point: Int) -> Int:
     return roles[point] if point < len(roles) else 0
 
 
-@kernel
+@inner_kernel
 def _end_of_run(points: Array, kinds: Array, forms: Array, roles: Array, start: int) -> tuple[int, bool]:
     """Past a word, number or address: GPT-4, C++, don't, 1,000, 12:30, 50%. And whether it is an address."""
     size, at, before, is_address = len(points), start + 1, kinds[points[start]], False
@@ -148,7 +148,7 @@ def _end_of_run(points: Array, kinds: Array, forms: Array, roles: Array, start: 
     return at, is_address
 
 
-@kernel
+@inner_kernel
 def _starts_link(points: Array, start: int, at: int) -> bool:
     """Whether a scheme such as `https` is followed by `://`, or `www` by a dot."""
     if at + 2 >= len(points) or at - start > _LONGEST_SCHEME:
@@ -159,7 +159,7 @@ def _starts_link(points: Array, start: int, at: int) -> bool:
     return bool(is_www and points[at] == ord("."))
 
 
-@kernel
+@inner_kernel
 def _hash(points: Array, kinds: Array, forms: Array, start: int, stop: int) -> tuple[Int, Int]:
     """A run's symbol, and its kind: LETTER if it has any letter."""
     digest = np.int64(0)

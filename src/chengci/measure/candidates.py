@@ -55,7 +55,8 @@ class Candidates:
 
     def contains(self, nodes: Array, is_wanted: Array) -> Array:
         """Whether each node has any of the symbols that `is_wanted` marks."""
-        return _contain(nodes.astype(np.int32, copy=False), is_wanted, self.prefix, self.last_unit)
+        found = np.zeros(len(nodes), bool)
+        return _contain(nodes.astype(np.int32, copy=False), is_wanted, self.prefix, self.last_unit, found)
 
     def find(self, words: Sequence[str]) -> Array:
         """The node of each word, or 0 where it is no candidate."""
@@ -84,8 +85,7 @@ def cohesion_of(count: Array, left_count: Array, right_count: Array, total: int)
 
 
 @kernel
-def _contain(nodes: Array, is_wanted: Array, prefix: Array, last_unit: Array) -> Array:
-    found = np.zeros(len(nodes), np.bool_)
+def _contain(nodes: Array, is_wanted: Array, prefix: Array, last_unit: Array, found: Array) -> Array:
     for index, node in enumerate(nodes):
         while node:
             found[index] |= is_wanted[last_unit[node]]
@@ -110,14 +110,14 @@ def _lines(nodes: Array, prefix: Array, last_unit: Array, length: Array) -> Arra
 @kernel
 def weakest_splits(nodes: Array, prefix: Array, suffix: Array, length: Array, count: Array) -> tuple[Array, Array]:
     """The two parts of each node whose counts have the greatest product."""
-    lefts, rights = np.zeros(len(nodes), np.int32), np.zeros(len(nodes), np.int32)
+    lefts, rights = np.empty(len(nodes), np.int32), np.empty(len(nodes), np.int32)
     prefixes = np.empty(256, np.int32)
     for index in range(len(nodes)):
         left = right = nodes[index]
         size = np.int64(length[left])
         for cut in range(size - 1, 0, -1):
             left = prefixes[cut] = prefix[left]
-        greatest = 0.0
+        greatest, lefts[index], rights[index] = 0.0, 0, 0
         for cut in range(1, size):
             right = suffix[right]
             product = float(count[prefixes[cut]]) * count[right]

@@ -12,7 +12,7 @@ import numpy as np
 
 from chengci.encode.alphabet import FIRST_MARK
 from chengci.measure.windows import FIRST, LEFT, REPEATS, Layout
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, Int, inner_kernel, kernel
 
 #: A tally of one side: Σ n·log2(n), the occurrences beside a unit, distinct units, the commonest one's count.
 INFORMATION, BESIDE_UNIT, VARIETY, COMMONEST = range(4)
@@ -78,7 +78,7 @@ def _information_table() -> Array:
     return _information(np.maximum(np.arange(_TABLE_SIZE), 1))
 
 
-@kernel
+@inner_kernel
 def _tally(tally: Array, at: Int, symbol: Int, count: Int, first_unit: int, table: Array) -> None:
     """Add one kind of neighbour. Boundaries are each seen once, and 1·log(1) is 0."""
     information = table[count] if count < _TABLE_SIZE else np.int64(np.rint(count * np.log2(count) * _SCALE))
@@ -169,9 +169,9 @@ def _split(
     return found[: found_count * width].reshape(found_count, width)
 
 
-@kernel
+@inner_kernel
 def _doubled(array: Array) -> Array:
-    larger = np.zeros(2 * len(array), array.dtype)
+    larger = np.empty(2 * len(array), np.int64)
     for index in range(len(array)):
-        larger[index] = array[index]
+        larger[index], larger[len(array) + index] = array[index], 0
     return larger

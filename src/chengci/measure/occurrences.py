@@ -14,11 +14,13 @@ from chengci.measure.candidates import LEFT, RIGHT, cohesion_of
 from chengci.options import MAX_LENGTH
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
-from chengci.run.store import Store, Stored
+from chengci.run.store import Shared, Store, Stored
 from chengci.text.characters import LINE, SPACE
 
 #: Symbols of context on each side of a word.
 CONTEXT = 24
+#: A word may go on so far into the next shard.
+_MARGIN = 8 * MAX_LENGTH
 _MERGE_EVERY = 16
 #: A bucket holds its words' neighbours from about this many symbols of text.
 _BUCKET_SYMBOLS, _MOST_BUCKETS = 2**20, 2**8
@@ -104,33 +106,48 @@ def survey(
     )
 
 
+def count_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> Array:
+    """Every occurrence, also those inside other words."""
+    edges, prefix, nodes = trie.from_words(words, corpus.alphabet)
+    least = trie.least_symbol(edges, corpus.alphabet)
+    count = partial(_count_longest, shared=runner.share(edges), least=least, node_count=len(prefix))
+    runs = runner.split([corpus.stretch([shard]) for shard in range(len(corpus.shards))], 2)
+    counts = sum(runner.map(count, runs, "Counting"), np.zeros(len(prefix), np.int64))
+    _add_to_prefixes(counts, prefix)
+    # Matching passes over white space, so a string with some is never found.
+    return np.asarray(counts[nodes] * (nodes >= corpus.alphabet.first_unit))
+
+
+def _count_longest(stretches: Sequence[Stretch], shared: Shared[Array], least: int, node_count: int) -> Array:
+    edges, counts = shared.get(), np.zeros(node_count, np.int64)
+    for stretch in stretches:
+        np.add.at(counts, trie.longest_matches(edges, stretch.load(_MARGIN), least)[0][1:-_MARGIN], 1)
+    return counts
+
+
 def measure_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> pl.DataFrame:
     """The figures of words that are too rare or too long to be candidates. Absent words have no row."""
-    splits = pl.DataFrame(
-        [(word, left, word[len(left) :]) for word in words for left in _prefixes(corpus, word)],
-        schema=dict.fromkeys(["word", "left", "right"], pl.String),
-        orient="row",
-    )
-    strings = list({*words, *splits["left"], *splits["right"]})
-    figures = survey(corpus, runner, strings, 0).figures()
-    for side in ("left", "right"):
-        splits = splits.join(
-            figures.select(pl.col("word").alias(side), pl.col("count").alias(f"{side}_count")), on=side
-        )
+    figures = survey(corpus, runner, list(dict.fromkeys(words)), 0).figures()
+    splits = _splits(figures["word"], corpus.alphabet)
+    counts = count_words(corpus, runner, pl.concat(splits["left", "right"]).to_list()).reshape(2, -1)
+    splits = splits.with_columns(left_count=counts[0], right_count=counts[1]).filter(counts.all(axis=0))
     splits = splits.join(figures, on="word")
     count, left, right = (splits[name].to_numpy() for name in ("count", "left_count", "right_count"))
     bits = cohesion_of(count, left, right, corpus.unit_count)
     weakest = splits.with_columns(cohesion=bits).sort("cohesion", "left").unique("word", keep="first")
-    return (
-        figures.filter(pl.col("word").is_in(words))
-        .join(weakest.select("word", "cohesion", "left", "right", "left_count", "right_count"), on="word", how="left")
-        .with_columns(pl.col("cohesion").fill_null(0), freedom=pl.min_horizontal("left_entropy", "right_entropy"))
-    )
+    return figures.join(
+        weakest.select("word", "cohesion", "left", "right", "left_count", "right_count"), on="word", how="left"
+    ).with_columns(pl.col("cohesion").fill_null(0), freedom=pl.min_horizontal("left_entropy", "right_entropy"))
 
 
-def _prefixes(corpus: Corpus, word: str) -> list[str]:
-    units = [corpus.alphabet.spellings[id] for id in corpus.alphabet.encode_lines([word])[:-1]]
-    return ["".join(units[:cut]) for cut in range(1, len(units))]
+def _splits(words: pl.Series, alphabet: Alphabet) -> pl.DataFrame:
+    """word, left and right, for each way to cut a word in two."""
+    ids = alphabet.encode_lines(words.to_list())
+    ends, cuts = np.flatnonzero(ids == LINE), np.flatnonzero((ids != LINE) & (np.roll(ids, 1) != LINE))
+    rows = np.searchsorted(ends, cuts)
+    starts = np.append(0, ends + 1)[rows]
+    splits = pl.DataFrame({"word": words.gather(rows), "left": spell_places(ids, starts, cuts - starts, alphabet)})
+    return splits.with_columns(right=pl.col("word").str.slice(pl.col("left").str.len_chars()))
 
 
 def context_of(corpus: Corpus, places: pl.DataFrame, with_copies: bool) -> tuple[pl.Series, pl.Series]:
@@ -179,9 +196,8 @@ def _spread(places: pl.DataFrame, count: int) -> pl.DataFrame:
 def _scan(
     stretch: Stretch, index: WordIndex, context_count: int, buckets: int, store: Store
 ) -> tuple[_Tally, pl.DataFrame]:
-    margin = 8 * MAX_LENGTH
-    ids = stretch.load(margin)
-    rows, starts, sizes = index.places(ids, range(1, len(ids) - margin))
+    ids = stretch.load(_MARGIN)
+    rows, starts, sizes = index.places(ids, range(1, len(ids) - _MARGIN))
     words = (rows % buckets).astype(np.int64) << _BUCKET_SHIFT | rows.astype(np.int64) << _ROW_SHIFT
     sides = [
         words | side << _SIDE_SHIFT | np.maximum(ids[beside], FIRST_MARK - 1)
@@ -193,6 +209,12 @@ def _scan(
     stride = (pl.len() // max(context_count, 1)).clip(1)
     evenly = (pl.int_range(pl.len()) % stride == 0).over("row")
     return tally, places.filter(evenly) if context_count else places.clear()
+
+
+@kernel
+def _add_to_prefixes(counts: Array, prefix: Array) -> None:
+    for node in range(len(prefix) - 1, 0, -1):
+        counts[prefix[node]] += counts[node]
 
 
 @kernel

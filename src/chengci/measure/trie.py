@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from chengci.encode.alphabet import Alphabet
-from chengci.run.kernel import Array, Int, kernel, prefetch
+from chengci.run.kernel import Array, Int, inner_kernel, kernel, prefetch
 from chengci.text.characters import GAP
 
 _MATCH_BLOCK = 2048
@@ -52,13 +52,13 @@ def build_edges(parent: Array, last: Array) -> Array:
     return edges
 
 
-@kernel
+@inner_kernel
 def _home(size: int, parent: Int, symbol: Int) -> np.uint64:
     digest = ((np.int64(parent) * 0x9E3779B1 + symbol) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
     return np.uint64(digest * size >> 32)
 
 
-@kernel
+@inner_kernel
 def _slot(edges: Array, parent: Int, symbol: Int) -> np.uint64:
     """The row of this edge, or the empty row where it would go."""
     slot = _home(len(edges), parent, symbol)
@@ -113,14 +113,14 @@ def longest_matches(edges: Array, ids: Array, first_unit: int) -> tuple[Array, A
     branches, so the processor overlaps the cache misses.
     """
     size = len(ids)
-    nodes, lengths = np.empty(size, np.int32), np.ones(size, np.uint8)
+    nodes, lengths = np.empty(size, np.int32), np.empty(size, np.uint8)
     room = min(size, _MATCH_BLOCK) + 1
     growing, slots, unsure = np.empty(room, np.uint32), np.empty(room, np.uint32), np.empty(room, np.uint32)
     one, slot_count = np.uint64(1), np.uint64(len(edges))
     for block in range(0, size, _MATCH_BLOCK):
         active = np.uint64(0)
         for start in range(np.uint64(block), np.uint64(min(size, block + _MATCH_BLOCK))):
-            nodes[start] = ids[start]
+            nodes[start], lengths[start] = ids[start], 1
             growing[active] = start
             active += np.uint64(ids[start] >= first_unit)
         length = one

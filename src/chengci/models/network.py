@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, aligned_zeros, kernel
 from chengci.run.runner import Runner
 
 #: The rows that a layer works on at once.
@@ -48,11 +48,24 @@ def each_batch(runner: Runner, function: Callable[[slice], None], size: int) -> 
     list(runner.map_here(run, runner.split(range(0, size, _BATCH), 8), "Judging"))
 
 
-@kernel
 def to_tiles(features: Array) -> Array:
     """By tile, feature and row in the tile, so that the innermost loops run over rows."""
+    return _fill(_new_tiles(-(-len(features) // TILE), features.shape[1]), features.astype(np.float32, copy=False))
+
+
+def dense(tiles: Array, layer: Array, least: float) -> Array:
+    weights = np.zeros((layer.shape[1], tiles.shape[1]), np.float32)
+    weights[:, : len(layer) - 1] = layer[:-1].T
+    return _multiply(tiles, weights, layer[-1], least, _new_tiles(len(tiles), layer.shape[1]))
+
+
+def _new_tiles(count: int, width: int) -> Array:
+    return aligned_zeros((count, -(-width // _UNROLL) * _UNROLL, TILE), np.float32)
+
+
+@kernel
+def _fill(tiles: Array, features: Array) -> Array:
     rows, width = features.shape
-    tiles = np.zeros((-(-rows // TILE), -(-width // _UNROLL) * _UNROLL, TILE), np.float32)
     for tile in range(len(tiles)):
         for feature in range(width):
             for row in range(min(TILE, rows - tile * TILE)):
@@ -61,13 +74,8 @@ def to_tiles(features: Array) -> Array:
 
 
 @kernel
-def dense(tiles: Array, layer: Array, least: float) -> Array:
-    inputs, outputs = len(layer) - 1, layer.shape[1]
-    result = np.zeros((len(tiles), -(-outputs // _UNROLL) * _UNROLL, TILE), np.float32)
-    weights = np.zeros((outputs, tiles.shape[1]), np.float32)
-    for output in range(outputs):
-        for input in range(inputs):
-            weights[output, input] = layer[input, output]
+def _multiply(tiles: Array, weights: Array, biases: Array, least: float, result: Array) -> Array:
+    outputs, inputs = weights.shape
     for tile in range(len(tiles)):
         for first in range(0, inputs, _UNROLL):
             x = tiles[tile, first : first + _UNROLL].reshape(-1)
@@ -80,5 +88,5 @@ def dense(tiles: Array, layer: Array, least: float) -> Array:
                     result[tile, output, row] = total
         for output in range(outputs):
             for row in range(TILE):
-                result[tile, output, row] = max(result[tile, output, row] + layer[inputs, output], np.float32(least))
+                result[tile, output, row] = max(result[tile, output, row] + biases[output], np.float32(least))
     return result

@@ -14,7 +14,7 @@ import numpy as np
 from chengci.models import network, weights
 from chengci.models.vectors import Vectors, best_cut, general_index, hash_of, rows_of, shipped_vectors
 from chengci.options.thresholds import TYPES
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, aligned_zeros, kernel
 from chengci.text.characters import to_points
 from chengci.text.script import fold_script
 
@@ -70,7 +70,7 @@ def describe(points: Array, row_of_point: Array, vectors: Vectors) -> Array:
     cuts = np.zeros((2, len(points) + 1, 4), np.int64)
     for index, cut in zip((vectors.index, general_index()), cuts, strict=True):
         best_cut(points, *index, cut)
-    return _describe(points, row_of_point, *cuts)
+    return _describe(points, row_of_point, *cuts, np.empty((len(points), len(INPUTS)), np.int32))
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Tagger:
 
     def spans(self, points: Array) -> tuple[Array, Array]:
         """The start, stop and type of each possible span of a text, and its chance. The text ends with a line end."""
-        return _spans(self.chances(points), points)
+        return likely_spans(self.chances(points), points)
 
     def chances(self, points: Array) -> Array:
         """By token, the chance of each tag."""
@@ -115,7 +115,8 @@ class Tagger:
             )
             values = network.dense(values, self.layers[0], -np.inf)
             for dilation, mix, layer in zip(DILATIONS, self.mixes, self.layers[1:], strict=False):
-                values += network.dense(_mixed(values, mix, dilation), layer, 0.0)
+                mixed = _mixed(values, mix, dilation, aligned_zeros(values.shape, np.float32))
+                values += network.dense(mixed, layer, 0.0)
             scores = network.dense(values, self.layers[-1], -np.inf)[:, :TAG_COUNT, _REACH:-_REACH]
             yield scores.transpose(0, 2, 1).reshape(-1, TAG_COUNT)
 
@@ -127,8 +128,7 @@ def shipped_tagger() -> Tagger:
 
 
 @kernel
-def _describe(points: Array, row_of_point: Array, cut: Array, entries: Array) -> Array:
-    rows = np.zeros((len(points), 10), np.int32)
+def _describe(points: Array, row_of_point: Array, cut: Array, entries: Array, rows: Array) -> Array:
     start = stop = word = title_ends = entry = 0
     for at in range(len(points)):
         if at == stop:
@@ -152,8 +152,7 @@ def _describe(points: Array, row_of_point: Array, cut: Array, entries: Array) ->
 
 
 @kernel
-def _mixed(tiles: Array, mix: Array, dilation: int) -> Array:
-    mixed = np.zeros_like(tiles)
+def _mixed(tiles: Array, mix: Array, dilation: int, mixed: Array) -> Array:
     for tile in range(len(tiles)):
         for feature in range(tiles.shape[1]):
             left, own, right = mix[0, feature], mix[1, feature], mix[2, feature]
@@ -164,18 +163,23 @@ def _mixed(tiles: Array, mix: Array, dilation: int) -> Array:
     return mixed
 
 
-@kernel
-def _spans(chances: Array, points: Array) -> tuple[Array, Array]:
+def likely_spans(chances: Array, points: Array) -> tuple[Array, Array]:
     """Forward and backward over the sequences of tags in which every span that opens also closes, within its line."""
-    size = len(points)
+    chances[points == ord("\n")] = 0
+    chances[:, 0] += 1e-9
     # By the place before each token: the weight of being between spans, and then inside a span of each type.
-    before, after = np.zeros((size + 1, _TYPE_COUNT + 1)), np.zeros((size + 1, _TYPE_COUNT + 1))
-    scale = np.ones(size)
+    before, after = np.zeros((2, len(points) + 1, _TYPE_COUNT + 1))
+    spans, found = np.empty((4 * len(points), 3), np.int32), np.empty(4 * len(points), np.float32)
+    count = _find_spans(chances, before, after, spans, found)
+    return spans[:count].copy(), found[:count].copy()
+
+
+@kernel
+def _find_spans(chances: Array, before: Array, after: Array, spans: Array, found: Array) -> int:
+    size, count = len(chances), 0
+    scale = np.empty(size)
     before[0, 0] = after[size, 0] = 1
     for at in range(size):
-        if points[at] == 10:
-            chances[at] = 0
-        chances[at, 0] += 1e-9
         total = before[at + 1, 0] = before[at, 0] * chances[at, 0]
         for kind in range(_TYPE_COUNT):
             tag, inside = 1 + 4 * kind, before[at, kind + 1]
@@ -186,7 +190,6 @@ def _spans(chances: Array, points: Array) -> tuple[Array, Array]:
         scale[at] = 1 / total
         for state in range(_TYPE_COUNT + 1):
             before[at + 1, state] *= scale[at]
-    spans, found, count = np.empty((4 * size, 3), np.int32), np.empty(4 * size, np.float32), 0
     for at in range(size - 1, -1, -1):
         between = after[at + 1, 0] * scale[at]
         after[at, 0] = between * chances[at, 0]
@@ -204,4 +207,4 @@ def _spans(chances: Array, points: Array) -> tuple[Array, Array]:
                 weight *= scale[last] * chances[last, tag + going_on]
                 if weight * after[last + 1, kind + 1] < _LEAST_CHANCE:
                     break
-    return spans[:count].copy(), found[:count].copy()
+    return count

@@ -7,7 +7,7 @@ import numpy as np
 
 from chengci.models import weights
 from chengci.read import general_words
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, Int, inner_kernel, kernel
 from chengci.text.characters import CODE_POINTS, to_points
 
 #: The length of a vector. The first few dimensions of a word's say how it is used, and the rest what it is about.
@@ -58,9 +58,14 @@ def general_index() -> tuple[Array, Array]:
 
 
 def _index(hashes: Array, rarities: Array, clusters: Array) -> tuple[Array, Array]:
-    """For `look_up`: where each bucket of hashes starts, and each word's hash, rarity and cluster."""
-    buckets = np.append(0, np.cumsum(np.bincount(hashes >> _BUCKET_SHIFT, minlength=2 ** (32 - _BUCKET_SHIFT))))
-    return buckets.astype(np.uint32), np.stack([hashes, rarities, clusters], axis=1, dtype=np.uint32, casting="unsafe")
+    """For `look_up`: the buckets of hashes, and each word's hash, rarity and cluster.
+
+    A bucket has where it starts, and a bit for the last five bits of each of its hashes, which settles most misses.
+    """
+    buckets = np.zeros((2 ** (32 - _BUCKET_SHIFT) + 1, 2), np.uint32)
+    buckets[1:, 0] = np.cumsum(np.bincount(hashes >> _BUCKET_SHIFT, minlength=len(buckets) - 1))
+    np.bitwise_or.at(buckets[:, 1], hashes >> _BUCKET_SHIFT, (1 << (hashes & 31)).astype(np.uint32))
+    return buckets, np.stack([hashes, rarities, clusters], axis=1, dtype=np.uint32, casting="unsafe")
 
 
 def rows_of(points: Array) -> Array:
@@ -72,28 +77,39 @@ def rows_of(points: Array) -> Array:
 
 @kernel
 def hash_of(points: Array, start: Int, stop: Int) -> int:
-    digest = 0
+    state = digest = 0
     for at in range(start, stop):
-        digest = (digest + int(points[at])) * 0x2545F4914F6CDD1D
-        digest ^= digest >> 29
-    return (digest >> 16) & 0xFFFFFFFF
+        state, digest = _hash_on(state, points[at])
+    return digest
+
+
+@inner_kernel
+def _hash_on(state: int, point: Int) -> tuple[int, int]:
+    """The state after one more point, and the hash so far."""
+    state = (state + int(point)) * 0x2545F4914F6CDD1D
+    state ^= state >> 29
+    return state, (state >> 16) & 0xFFFFFFFF
+
+
+def hashes_of(lines: Array) -> Array:
+    return _hash_lines(lines.copy(), np.flatnonzero(lines == ord("\n")))
 
 
 @kernel
-def hashes_of(lines: Array) -> Array:
-    ends = np.flatnonzero(lines == ord("\n"))
+def _hash_lines(lines: Array, ends: Array) -> Array:
     for line in range(len(ends) - 1, -1, -1):
         ends[line] = hash_of(lines, ends[line - 1] + 1 if line else 0, ends[line])
     return ends
 
 
-@kernel
-def look_up(points: Array, start: Int, stop: Int, buckets: Array, words: Array) -> tuple[int, int]:
-    """The rarity and cluster of a word."""
-    digest = hash_of(points, start, stop)
-    for row in range(buckets[digest >> _BUCKET_SHIFT], buckets[(digest >> _BUCKET_SHIFT) + 1]):
-        if words[row, 0] == digest:
-            return int(words[row, 1]), int(words[row, 2])
+@inner_kernel
+def look_up(digest: int, buckets: Array, words: Array) -> tuple[int, int]:
+    """The rarity and cluster of the word with this hash."""
+    bucket = digest >> _BUCKET_SHIFT
+    if buckets[bucket, 1] >> (digest & 31) & 1:
+        for row in range(buckets[bucket, 0], buckets[bucket + 1, 0]):
+            if words[row, 0] == digest:
+                return int(words[row, 1]), int(words[row, 2])
     return UNKNOWN_RARITY, 0
 
 
@@ -103,9 +119,10 @@ def best_cut(string: Array, buckets: Array, words: Array, cut: Array) -> None:
     size = len(string)
     cut[size, 0] = 0
     for start in range(size - 1, -1, -1):
-        cut[start, 0] = 2**30
+        cut[start, 0], state = 2**30, 0
         for length in range(1, min(size - start, _LONGEST_WORD, max(size - 1, 1)) + 1):
-            rarity, cluster = look_up(string, start, start + length, buckets, words)
+            state, digest = _hash_on(state, string[start + length - 1])
+            rarity, cluster = look_up(digest, buckets, words)
             # A word's chance is about a twelfth of one over its rank.
             total = rarity + 25 + cut[start + length, 0]
             if (cluster or length == 1) and total < cut[start, 0]:

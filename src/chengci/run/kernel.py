@@ -1,9 +1,11 @@
 """How loops are compiled."""
 
+import math
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -16,16 +18,35 @@ Array: TypeAlias = NDArray[Any]
 Int: TypeAlias = Any
 P = ParamSpec("P")
 R = TypeVar("R")
+_CACHE_LINE = 64
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, release the GIL, and cache the machine code wherever that is possible."""
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True)(function)
+    compiled = _compiled(function, is_inner=False)
     compiled._cache = cache_for(function)
+    return cast(Callable[P, R], compiled)
+
+
+def inner_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """One that only kernels call. It needs no way in from Python, and so compiles in half the time."""
+    return cast(Callable[P, R], _compiled(function, is_inner=True))
+
+
+def _compiled(function: Any, is_inner: bool) -> Any:
+    options = {"no_cfunc_wrapper": True, "no_cpython_wrapper": is_inner}
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"}, **options)(function)
     # Called from another kernel with a constant, it would be compiled once for that constant and again for its type.
     template_for = compiled.get_call_template
     compiled.get_call_template = lambda args, keywords: template_for(tuple(map(numba.types.unliteral, args)), keywords)
-    return cast(Callable[P, R], compiled)
+    return compiled
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
+    """They start where a cache line does. Rows and vector loads then straddle none, which can halve a kernel's time."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -13,7 +13,7 @@ from typing import Any
 from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 
-from chengci.progress import log
+from chengci.run import compiling
 
 
 def cache_for(function: Any) -> Any:
@@ -26,11 +26,6 @@ def cache_for(function: Any) -> Any:
 @cache
 def _package_stamp() -> int:
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))))
-
-
-@cache
-def _announce_compiling() -> None:
-    log.info("compiling kernels for this machine; only the first run does this")
 
 
 class _Checked(caching.CompileResultCacheImpl):  # type: ignore[misc]
@@ -56,6 +51,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba would first import its whole compiler, and SciPy. Finished code needs only the allocator."""
         rtsys.initialize(context)
+        if (compiled := self._load(signature, context)) is None:
+            compiling.ask_for_help(self._py_func, signature)
+        return compiled or self._load(signature, context)
+
+    def _load(self, signature: Any, context: Any) -> Any:
         try:
             compiled = self._load_overload(signature, context)
             # Two processes that compile at once can file different signatures under one name.
@@ -64,7 +64,6 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
                 self.flush()
-        _announce_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -74,4 +73,4 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
 
 class _NoCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> None:
-        _announce_compiling()
+        compiling.announce()

@@ -18,6 +18,7 @@ from chengci.errors import ChengciError, in_shell, spelled
 from chengci.options.running import RunOptions
 from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
+from chengci.run.compiling import helped
 from chengci.run.memory import BASE_BYTES, default_budget, release_freed
 from chengci.run.store import Shared, Store
 
@@ -128,6 +129,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         except OSError as error:
             raise ChengciError(f"cannot make a spill folder ({error}); set {spelled('spill_dir')}") from error
         stack.callback(_remove, folder)
+        stack.enter_context(helped(thread_count, options.memory is not None and working_bytes < _TIGHT_BYTES))
         cluster = stack.enter_context(connect(options.scheduler, folder)) if options.scheduler else None
         threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
         stack.callback(threads.shutdown, cancel_futures=True)

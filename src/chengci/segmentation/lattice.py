@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chengci.run.kernel import Array, Int, kernel, prefetch
+from chengci.run.kernel import Array, Int, inner_kernel, kernel, prefetch
 
 #: Expected counts are summed as integers, so that they do not depend on how the corpus is sharded.
 ONE = 2**8
@@ -39,18 +39,37 @@ class Weights(NamedTuple):
     first_unit: int
 
 
-@kernel
 def tally_paths(
     ids: Array, nodes: Array, lengths: Array, weights: Weights, traits: Array, tallies: Array, pair_tallies: Array
 ) -> None:
     """Forward-backward: add each node's expected uses over all paths, a path weighing its words' product.
 
     If `tallies` is WIDTH wide, each occurrence also adds the `traits` of its two neighbours.
-    The sums are kept as ratios of one position's to the next, which need no logarithms and cannot underflow.
     """
-    prefix, weight, pair, first_unit = weights
+    # No tally overflows, so two can be added at once as one 64-bit number.
+    doubles = traits.view(np.uint64), tallies.view(np.uint64)
+    _tally_paths(ids, nodes, lengths, *weights, *doubles, tallies, pair_tallies)
+
+
+@kernel
+def _tally_paths(
+    ids: Array,
+    nodes: Array,
+    lengths: Array,
+    prefix: Array,
+    weight: Array,
+    pair: Array,
+    first_unit: int,
+    traits: Array,
+    sums: Array,
+    tallies: Array,
+    pair_tallies: Array,
+) -> None:
+    """The sums are kept as ratios of one position's to the next, which need no logarithms and cannot underflow."""
     size = len(ids)
-    ratio, cut = np.ones(size + 2), np.zeros(size + 2)
+    ratio, cut = np.empty(size + 2), np.empty(size + 2)
+    for at in range(size + 2):
+        ratio[at], cut[at] = 1, 0
     # Node 0 keeps the number of posts so far, from one call to the next.
     post, post_size = tallies[0, _LAST_POST] + np.uint32(1), 0
     words = np.empty(256, np.uint32)
@@ -99,52 +118,38 @@ def tally_paths(
                 cut[_at(start + 2)] += chance
                 pair_tallies[first, OPENING] += _whole(chance)
                 pair_tallies[second, CLOSING] += _whole(chance)
-        if width == WIDTH:
-            _tally_sides(ids, nodes, lengths, prefix, cut, range(low, high), traits, tallies)
-        else:
+        if width == NARROW:
             tallies[0, _LAST_POST] = post
+            continue
+        for start in range(low, high):
+            node, before = _at(nodes[_at(start)]), _at(ids[_at(start - 1)] if start else 0)
+            for stop in range(start + lengths[_at(start)], start, -1):
+                after = _at(ids[_at(stop)] if stop < size else 0)
+                tallies[node, LEFT_CUT] += _whole(cut[_at(start)])
+                tallies[node, RIGHT_CUT] += _whole(cut[_at(stop)])
+                for column in range(TRAIT_COUNT // 2):
+                    sums[node, TRAITS // 2 + column] += traits[before, column]
+                    sums[node, (TRAITS + TRAIT_COUNT) // 2 + column] += traits[after, column]
+                node = _at(prefix[node])
 
 
-@kernel
-def _tally_sides(
-    ids: Array, nodes: Array, lengths: Array, prefix: Array, cut: Array, block: range, traits: Array, tallies: Array
-) -> None:
-    # No tally overflows, so two can be added at once as one 64-bit number.
-    sums, terms, half = tallies.view(np.uint64), traits.view(np.uint64), TRAIT_COUNT // 2
-    for start in block:
-        node, before = _at(nodes[_at(start)]), _at(ids[_at(start - 1)] if start else 0)
-        for stop in range(start + lengths[_at(start)], start, -1):
-            after = _at(ids[_at(stop)] if stop < len(ids) else 0)
-            tallies[node, LEFT_CUT] += _whole(cut[_at(start)])
-            tallies[node, RIGHT_CUT] += _whole(cut[_at(stop)])
-            for column in range(half):
-                sums[node, TRAITS // 2 + column] += terms[before, column]
-                sums[node, TRAITS // 2 + half + column] += terms[after, column]
-            node = _at(prefix[node])
-
-
-@kernel
+@inner_kernel
 def _at(index: Int) -> np.uint64:
     """An unsigned index spares the check for one that counts from the end."""
     return np.uint64(index)
 
 
-@kernel
+@inner_kernel
 def _whole(chance: float) -> np.uint32:
     return np.uint32(np.int32(chance * ONE + 0.5))
-
-
-def new_tallies(size: int, width: int) -> Array:
-    """Zeros, placed so that no row straddles two cache lines."""
-    room = np.zeros(size * width + WIDTH, np.uint32)
-    return room[-room.ctypes.data % (4 * WIDTH) // 4 :][: size * width].reshape(size, width)
 
 
 @kernel
 def best_path(ids: Array, nodes: Array, lengths: Array, prefix: Array, weight: Array, pair: Array) -> None:
     """Viterbi. Afterwards `nodes` and `lengths` hold the best word to start at each position."""
     size = len(ids)
-    ratio = np.ones(size + 1)
+    ratio = np.empty(size + 1)
+    ratio[size] = 1
     for start in range(size - 1, -1, -1):
         prefetch(weight, nodes[max(start - _AHEAD, 0)])
         prefetch(prefix, nodes[max(start - _AHEAD, 0)])

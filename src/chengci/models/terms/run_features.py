@@ -118,7 +118,7 @@ def company(batch: RunRows) -> list[Array]:
     columns, usual = [], batch.evidence.corpus_kinds
     for side in (LEFT, RIGHT):
         rows, words = batch.sample.pairs(side)
-        sums = sum_of_others(rows, words, batch.kinds, batch.evidence.company[side], usual)
+        sums = sum_of_others(rows, words, batch.kinds, batch.evidence.company[side], usual, np.zeros_like(batch.kinds))
         columns.append(np.log((_shares(sums, usual) + 0.01) / (usual + 0.01)))
     return columns
 

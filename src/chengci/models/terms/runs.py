@@ -107,7 +107,8 @@ def _segmented(corpus: Corpus, runner: Runner, vocabulary: Vocabulary, lattice: 
     id_of_node[:symbols] = np.arange(symbols)
     id_of_node[GAP], id_of_node[nodes] = symbols, symbols + 1 + np.arange(len(nodes))
     spellings = vocabulary.words["word"].gather(lattice.row_of_node[nodes])
-    alphabet = WordAlphabet(corpus.alphabet, spellings, _depths(lattice.prefix)[nodes])
+    depths = _depths(lattice.prefix, np.zeros(len(lattice.prefix), np.uint8))
+    alphabet = WordAlphabet(corpus.alphabet, spellings, depths[nodes])
     shared = runner.share((lattice, id_of_node))
     cut = partial(_cut, shared=shared, word_count=len(alphabet), store=runner.store)
     shards = list(runner.map(cut, corpus.shards, "Segmenting"))
@@ -143,9 +144,8 @@ def _follow(ids: Array, nodes: Array, lengths: Array, word_of_node: Array) -> Ar
 
 
 @kernel
-def _depths(prefix: Array) -> Array:
+def _depths(prefix: Array, depths: Array) -> Array:
     """Of a trie whose nodes come after their prefixes."""
-    depths = np.zeros(len(prefix), np.uint8)
     for node in range(1, len(prefix)):
         depths[node] = depths[prefix[node]] + 1
     return depths

@@ -6,9 +6,9 @@ A network reads learned vectors of the string's characters and of the common wor
 import numpy as np
 import polars as pl
 
-from chengci.models.vectors import DIMENSIONS, USAGE_DIMENSIONS, Vectors, best_cut, look_up
+from chengci.models.vectors import DIMENSIONS, USAGE_DIMENSIONS, Vectors, best_cut, hash_of, look_up
 from chengci.options.thresholds import TYPES
-from chengci.run.kernel import Array, Int, kernel
+from chengci.run.kernel import Array, Int, inner_kernel, kernel
 from chengci.text.characters import to_points
 
 #: What the network tells apart. A role is a title or a job, and a piece begins or ends inside a word.
@@ -44,12 +44,14 @@ INPUTS = (
     *SCALARS,
 )
 _LONGEST_STRING = 32
-_INPUT_COUNT, _FIRST_USAGE = len(INPUTS), len(VECTORS) * DIMENSIONS
+_FIRST_USAGE = len(VECTORS) * DIMENSIONS
 
 
 def spelling_inputs(strings: pl.Series, vectors: Vectors) -> Array:
     """A row of INPUTS for each string, which must be in simplified characters."""
-    return _inputs(normalised(strings), vectors.row_of_point, vectors.characters, *vectors.index, vectors.clusters)
+    points, table = normalised(strings).copy(), np.zeros((len(strings), len(INPUTS)), np.int16)
+    tables = vectors.row_of_point, vectors.characters, *vectors.index, vectors.clusters
+    return _inputs(points, np.flatnonzero(points == ord("\n")), *tables, table)
 
 
 def normalised(strings: pl.Series) -> Array:
@@ -61,11 +63,16 @@ def normalised(strings: pl.Series) -> Array:
 
 @kernel
 def _inputs(
-    points: Array, row_of_point: Array, characters: Array, buckets: Array, words: Array, clusters: Array
+    points: Array,
+    ends: Array,
+    row_of_point: Array,
+    characters: Array,
+    buckets: Array,
+    words: Array,
+    clusters: Array,
+    table: Array,
 ) -> Array:
-    ends = np.flatnonzero(points == ord("\n"))
-    table = np.zeros((len(ends), _INPUT_COUNT), np.int16)
-    cut = np.zeros((_LONGEST_STRING + 1, 4), np.int64)
+    cut = np.empty((_LONGEST_STRING + 1, 4), np.int64)
     for line in range(len(ends)):
         string, row = points[ends[line - 1] + 1 if line else 0 : ends[line]], table[line]
         size = len(string)
@@ -75,7 +82,7 @@ def _inputs(
             _add(row, slot, characters[row_of_point[string[at]]])
         for point in string:
             _add(row, 4, characters[row_of_point[point]])
-        rarity, cluster = look_up(string, 0, size, buckets, words)
+        rarity, cluster = look_up(hash_of(string, 0, size), buckets, words)
         _add(row, 5, clusters[cluster])
 
         best_cut(string, buckets, words, cut)
@@ -102,7 +109,7 @@ def _inputs(
     return table
 
 
-@kernel
+@inner_kernel
 def _add(row: Array, slot: Int, vector: Array) -> None:
     for dimension in range(DIMENSIONS):
         row[np.uint64(slot * DIMENSIONS + dimension)] += vector[dimension]

@@ -1,21 +1,18 @@
 """The strings that could be terms: the runs of words that repeat, and whatever else the tagger marked."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from chengci.encode.corpus import Corpus, Shard
-from chengci.measure import trie
-from chengci.measure.occurrences import WordIndex
+from chengci.encode.corpus import Corpus
+from chengci.measure.occurrences import WordIndex, count_words
 from chengci.models.terms.mentions import read_mentions
 from chengci.models.terms.runs import Runs, count_runs
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
-from chengci.run.store import Shared
 from chengci.segmentation.vocabulary import Lattice, Vocabulary
 from chengci.text.characters import GAP, LINE
 
@@ -49,11 +46,18 @@ class Strings:
     def __len__(self) -> int:
         return len(self.words)
 
+    @cached_property
+    def covered(self) -> Array:
+        """By row, the share of its occurrences that lie inside a longer span of the tagger's."""
+        mentions = np.bincount(self.inner, self.votes.sum(axis=1)[self.outer], len(self))
+        return np.minimum(mentions / (self.counts * self.tagged_share + 0.5), 1)
+
     def parts(self) -> pl.Series:
         """Each string's words, with spaces between."""
         alphabet = self.corpus.alphabet
         ids = alphabet.encode_lines(self.words[len(self.runs) :].to_list())
-        cuts = np.flatnonzero(_starts(self.lattice.best_words(ids)[1]) & (ids > GAP) & (np.roll(ids, 1) > GAP))
+        is_start = _starts(self.lattice.best_words(ids)[1], np.zeros(len(ids), bool))
+        cuts = np.flatnonzero(is_start & (ids > GAP) & (np.roll(ids, 1) > GAP))
         return pl.concat([self.runs.parts(), alphabet.decode_lines(np.insert(ids, cuts, GAP))])
 
 
@@ -64,7 +68,7 @@ def gather_strings(
     runs, lattice = count_runs(corpus, runner, vocabulary, max_length, min_count)
     mentions = read_mentions(corpus, runner, tagged_share)
     others = mentions.filter(pl.col("best") >= _LEAST_CHANCE, ~pl.col("word").is_in(runs.strings.implode()))["word"]
-    counts = _count(corpus, runner, pl.concat([runs.strings, others]).to_list())
+    counts = count_words(corpus, runner, pl.concat([runs.strings, others]).to_list())
     least = 1 if tagged_share == 1 else min_count
     is_kept = counts[len(runs) :] >= least
     words = pl.concat([runs.strings, others.filter(is_kept)])
@@ -85,34 +89,10 @@ def gather_strings(
     return Strings(runs, words, lengths, counts, uses, votes, best, tagged_share, least, *nesting, lattice, corpus)
 
 
-def _count(corpus: Corpus, runner: Runner, strings: Sequence[str]) -> Array:
-    """Every occurrence, also those inside other words."""
-    edges, prefix, nodes = trie.from_words(strings, corpus.alphabet)
-    least = trie.least_symbol(edges, corpus.alphabet)
-    count = partial(_count_longest, shared=runner.share(edges), least=least, node_count=len(prefix))
-    counts = sum(runner.map(count, runner.split(corpus.shards, 2), "Counting terms"), np.zeros(len(prefix), np.int64))
-    _add_to_prefixes(counts, prefix)
-    # Matching passes over white space, so a string with some is never found.
-    return np.asarray(counts[nodes] * (nodes >= corpus.alphabet.first_unit))
-
-
-def _count_longest(shards: Sequence[Shard], shared: Shared[Array], least: int, node_count: int) -> Array:
-    edges, counts = shared.get(), np.zeros(node_count, np.int64)
-    for shard in shards:
-        np.add.at(counts, trie.longest_matches(edges, shard.load(), least)[0], 1)
-    return counts
-
-
 @kernel
-def _add_to_prefixes(counts: Array, prefix: Array) -> None:
-    for node in range(len(prefix) - 1, 0, -1):
-        counts[prefix[node]] += counts[node]
-
-
-@kernel
-def _starts(lengths: Array) -> Array:
+def _starts(lengths: Array, is_start: Array) -> Array:
     """Whether a word of the best path starts at each position."""
-    is_start, at = np.zeros(len(lengths), np.bool_), 0
+    at = 0
     while at < len(lengths):
         is_start[at] = True
         at += lengths[at]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from chengci.encode.corpus import Shard
 from chengci.measure import trie
@@ -18,7 +19,6 @@ from chengci.run.store import Shared
 RIVALS = ("extends_left", "extends_right", "crosses_left", "crosses_right", "inside")
 #: The occurrences that are sampled for one string, and for all of them together.
 _FEWEST, _MOST, _ALL = 12, 64, 2**21
-_RIVAL_COUNT = len(RIVALS)
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,18 @@ class Occurrences:
     def pairs(self, side: int) -> tuple[Array, Array]:
         """Each distinct pair of a row and its neighbour on one side."""
         words = self.neighbours[:, side].astype(np.int32)
-        is_first = _first_of_each_row(self.rows, words, np.full(words.max(initial=0) + 1, -1, np.int32))
+        last_row = np.full(words.max(initial=0) + 1, -1, np.int32)
+        is_first = _first_of_each_row(self.rows, words, last_row, np.empty(len(words), bool))
         return self.rows[is_first], words[is_first]
+
+    def numbered_neighbours(self, is_wanted: Array) -> pl.Series:
+        """By row, a list with a number for each distinct word on each side. Null for the rows that are not wanted."""
+        own = is_wanted[self.rows]
+        rows, numbers = self.rows[own], (2 * self.neighbours[own] + np.arange(2)).astype(np.uint16)
+        pairs = pl.DataFrame({"row": rows.repeat(2), "neighbours": numbers.ravel()}).set_sorted("row")
+        lists = pairs.group_by("row", maintain_order=True).agg(pl.col("neighbours").unique(maintain_order=True))
+        every = pl.DataFrame({"row": np.arange(len(is_wanted), dtype=self.rows.dtype)})
+        return every.join(lists, "row", "left", maintain_order="left")["neighbours"]
 
 
 def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Occurrences:
@@ -60,7 +70,8 @@ def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Occurrences:
     parts = list(runner.map(task, list(enumerate(runs.corpus.shards)), "Reading contexts"))
     columns = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
     del parts, shared, task
-    order = _order(columns[0], len(runs))
+    sizes = np.bincount(columns[0])
+    order = _order(columns[0], np.cumsum(sizes) - sizes)
     sample = Occurrences(*(columns.pop(0).take(order, axis=0) for _ in range(len(columns))))
     release_freed()
     return sample
@@ -71,14 +82,16 @@ def _sample_shard(task: tuple[int, Shard], shared: Shared[tuple[Array, Array]], 
     edges, by_node = shared.get()
     ids = np.pad(shard.load(), 1)
     nodes, lengths = trie.longest_matches(edges, ids, first_unit)
-    rows, starts, stops = _choose(nodes, lengths, by_node, lots(number, np.arange(len(ids))) * 2**30)
-    return rows, np.stack([ids[starts - 1], ids[stops]], axis=1), _rivals(nodes, lengths, by_node, starts, stops)
+    chosen, drawn = np.empty((3, int(lengths.sum()) + 1), np.int32), lots(number, np.arange(len(ids))) * 2**30
+    rows, starts, stops = chosen[:, : _choose(nodes, lengths, by_node, drawn, chosen)]
+    rivals = np.zeros((len(rows), len(RIVALS)), np.uint8)
+    _find_rivals(nodes, lengths, by_node, starts, stops, int(lengths.max()) - 1, rivals)
+    return rows.copy(), np.stack([ids[starts - 1], ids[stops]], axis=1), rivals
 
 
 @kernel
-def _choose(nodes: Array, lengths: Array, by_node: Array, drawn: Array) -> tuple[Array, Array, Array]:
-    """The row, start and end of each chosen occurrence."""
-    chosen = np.empty((3, lengths.sum() + 1), np.int32)
+def _choose(nodes: Array, lengths: Array, by_node: Array, drawn: Array, chosen: Array) -> int:
+    """Write the row, start and end of each chosen occurrence, and return their number."""
     count = 0
     for start in range(len(nodes)):
         node = nodes[start]
@@ -86,13 +99,13 @@ def _choose(nodes: Array, lengths: Array, by_node: Array, drawn: Array) -> tuple
             chosen[0, count], chosen[1, count], chosen[2, count] = by_node[node, 1], start, start + length
             count += drawn[start] < by_node[node, 2]
             node = by_node[node, 0]
-    return chosen[0, :count].copy(), chosen[1, :count], chosen[2, :count]
+    return count
 
 
 @kernel
-def _rivals(nodes: Array, lengths: Array, by_node: Array, starts: Array, stops: Array) -> Array:
-    rivals = np.zeros((len(starts), _RIVAL_COUNT), np.uint8)
-    reach = np.int64(lengths.max()) - 1
+def _find_rivals(
+    nodes: Array, lengths: Array, by_node: Array, starts: Array, stops: Array, reach: int, rivals: Array
+) -> None:
     for at in range(len(starts)):
         start, stop = starts[at], stops[at]
         for other in range(max(start - reach, 0), stop):
@@ -107,34 +120,32 @@ def _rivals(nodes: Array, lengths: Array, by_node: Array, starts: Array, stops: 
                 if kind >= 0:
                     rivals[at, kind] = max(rivals[at, kind], by_node[node, 3])
                 node = by_node[node, 0]
-    return rivals
 
 
 @kernel
-def _first_of_each_row(rows: Array, words: Array, last_row: Array) -> Array:
-    is_first = rows < 0
+def _first_of_each_row(rows: Array, words: Array, last_row: Array, is_first: Array) -> Array:
     for at in range(len(rows)):
         is_first[at], last_row[words[at]] = last_row[words[at]] != rows[at], rows[at]
     return is_first
 
 
 @kernel
-def _order(rows: Array, row_count: int) -> Array:
+def _order(rows: Array, cursors: Array) -> Array:
     """A counting sort, which is several times as fast as NumPy's stable one."""
-    cursors = np.zeros(row_count + 1, np.int64)
-    for row in rows:
-        cursors[row + 1] += 1
-    cursors, order = np.cumsum(cursors), np.empty(len(rows), np.int32)
+    order = np.empty(len(rows), np.int32)
     for at in range(len(rows)):
         order[cursors[rows[at]]] = at
         cursors[rows[at]] += 1
     return order
 
 
-@kernel
 def sum_by(groups: Array, members: Array, values: Array, group_count: int) -> Array:
     """For each group, the sum of the `values` of its members, in a fixed order."""
-    sums = np.zeros((group_count, values.shape[1]), np.float32)
+    return _add_up(groups, members, values, np.zeros((group_count, values.shape[1]), np.float32))
+
+
+@kernel
+def _add_up(groups: Array, members: Array, values: Array, sums: Array) -> Array:
     for at in range(len(groups)):
         for column in range(values.shape[1]):
             sums[groups[at], column] += values[members[at], column]
@@ -142,9 +153,8 @@ def sum_by(groups: Array, members: Array, values: Array, group_count: int) -> Ar
 
 
 @kernel
-def sum_of_others(rows: Array, words: Array, own: Array, by_word: Array, usual: Array) -> Array:
+def sum_of_others(rows: Array, words: Array, own: Array, by_word: Array, usual: Array, sums: Array) -> Array:
     """For each row, the sum over its neighbours of the shares that their other rows have, and one usual row."""
-    sums = np.zeros_like(own)
     for at in range(len(rows)):
         row, word = rows[at], words[at]
         total = np.float32(0)

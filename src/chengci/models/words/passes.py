@@ -11,7 +11,7 @@ from chengci.encode.corpus import Corpus, Shard
 from chengci.measure import trie
 from chengci.measure.candidates import Candidates
 from chengci.measure.engine import default_min_count
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, aligned_zeros, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store, Stored
 from chengci.segmentation import lattice
@@ -94,7 +94,7 @@ def _short_enough(runs: list[Sequence[Shard]]) -> list[Sequence[Shard]]:
 
 def _tally(shards: Sequence[Shard], shared: Shared[_Task], outbox: Store) -> tuple[Stored, Stored]:
     edges, weights, traits, period = shared.get()
-    sums = lattice.new_tallies(len(weights.prefix), lattice.WIDTH if len(traits) else lattice.NARROW)
+    sums = aligned_zeros((len(weights.prefix), lattice.WIDTH if len(traits) else lattice.NARROW), np.uint32)
     pairs = np.zeros(weights.pair.shape, np.uint32)
     for shard in shards:
         ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period, len(traits))
