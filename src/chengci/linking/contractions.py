@@ -1,19 +1,17 @@
 """Short forms that a text uses without introducing them: 上交所 for 上海证券交易所, 心梗 for 心肌梗死."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 
-from chengci.linking.links import Link
+from chengci.linking.links import Link, without_nation
 from chengci.linking.mentions import Mentions, distances
 from chengci.read import general_entries
 
 #: So many of the best terms are compared.
 _LEADING, _EVERYDAY = 6000, 100
-_NATION = re.compile("^(?:中华人民共和国|中華人民共和國|中国|中國)(?=...)")
 #: This share of the rarer form's mentions has the other within so many characters, and far more than by chance.
 _NEAR, _OFTEN, _BEYOND_CHANCE = 300, 0.15, 5
 
@@ -24,18 +22,18 @@ def possible_contractions(terms: pl.DataFrame) -> dict[str, list[str]]:
     rows = terms.filter(is_fit).head(_LEADING).select("word", "type", "parts").rows()
     by_initial, found = defaultdict(list), defaultdict(list)
     for word, kind, parts in rows:
-        for initial in {word[0], _NATION.sub("", word)[0]} if len(word) > 3 and "的" not in word else ():
+        for initial in {word[0], without_nation(word)[0]} if len(word) > 3 and "的" not in word else ():
             by_initial[initial].append((word, kind, parts.split(), set(word)))
     entries = general_entries(pl.Series([word for word, _, _ in rows], dtype=pl.String))
     # 法院 is made of 法官学院 only by chance. The dictionary tags the contractions that it has.
     everyday = set(entries.filter(pl.col("frequency") >= _EVERYDAY, ~pl.col("tag").is_in(["j", "nt", "ns"]))["word"])
     for short, kind, _ in (row for row in rows if row[0] not in everyday):
         letters = set(short)
-        for word, its_kind, parts, its_letters in by_initial[short[0]] if len(short) < 8 else []:
+        for word, its_kind, parts, its_letters in by_initial[short[0]] if len(letters) == len(short) < 8 else []:
             if (
                 letters <= its_letters
                 and kind == its_kind
-                and (_NATION.sub("", word) == short != word or is_contraction(short, parts))
+                and (without_nation(word) == short != word or is_contraction(short, parts))
             ):
                 found[short].append(word)
     return found
@@ -70,5 +68,5 @@ def contraction_links(possible: dict[str, list[str]], mentions: Mentions) -> Ite
                 fitting += [word] if len(rare) > len(common) / 5 else []
             elif near >= max(_OFTEN, min(_BEYOND_CHANCE * chance, 0.8)):
                 fitting.append(word)
-        if len({_NATION.sub("", word) for word in fitting}) == 1:
+        if len({without_nation(word) for word in fitting}) == 1:
             yield from (Link(word, short, "a contraction, used beside the full name") for word in fitting)

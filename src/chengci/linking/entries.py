@@ -181,7 +181,10 @@ def _of_people(statements: list[Statement], cast: set[str]) -> Iterable[Statemen
 
 
 def _frequencies(names: list[str]) -> dict[str, int]:
-    return dict(general_entries(pl.Series(names, dtype=pl.String)).drop_nulls()["word", "frequency"].rows())
+    """Of pairs of characters, and of common nouns. The dictionary's longer names, such as 证监会, are of one thing."""
+    entries = general_entries(pl.Series(names, dtype=pl.String)).drop_nulls()
+    is_common = (pl.col("word").str.len_chars() == 2) | (pl.col("tag") == "n")
+    return dict(entries.filter(is_common)["word", "frequency"].rows())
 
 
 def _kin(terms: pl.DataFrame, names: list[str]) -> dict[str, int]:
