@@ -1,5 +1,6 @@
 """peers.py NAME FILE: do one job with another tool, in a process of its own."""
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -32,6 +33,18 @@ def jieba_keywords(path: Path) -> list[str]:
     from jieba.analyse import extract_tags
 
     return list(extract_tags(path.read_text("utf-8"), topK=None))
+
+
+def eleve_words(path: Path) -> list[str]:
+    """The words of eleve's own segmentation, by their uses and their autonomy."""
+    from eleve import MemoryStorage, Segmenter
+
+    storage, clauses = MemoryStorage(), list(map(list, re.findall("[一-鿿]+", path.read_text("utf-8"))))
+    for clause in clauses:
+        storage.add_sentence(clause)
+    segment = Segmenter(storage).segment
+    uses = Counter("".join(word) for clause in clauses for word in segment(clause) if len(word) > 1)
+    return sorted(uses, key=lambda word: -(uses[word] - 1) * storage.query_autonomy(list(word)))
 
 
 def spacy_entities(path: Path) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """Word lists and segmentations against corpora that people segmented."""
 
 import re
+from importlib.util import find_spec
 
 import chengci
 from benchmarks.consumers import everyday_words, f1
 from benchmarks.corpora import Corpora
+from benchmarks.peers import eleve_words
 from benchmarks.scoring import read_dictionary, score_segmentation, score_words, share_cut
 from benchmarks.timing import heading, row
 
@@ -13,7 +15,7 @@ _OTHER = "ud_gsdsimp"
 
 
 def run(corpora: Corpora) -> None:
-    columns = ["R-precision", "Long words", "`classic`", "Default list: precision, length", "`--new` p@100"]
+    columns = ["R-precision", "Long words", "`classic`", "eleve", "Default list: precision, length", "`--new` p@100"]
     heading("Accuracy", "Corpus", *columns, "Unpunctuated: precision")
     known = read_dictionary(corpora.data / "gold/jieba_dict.txt.xz")
     for name in GOLD:
@@ -26,6 +28,7 @@ def run(corpora: Corpora) -> None:
             ranked.all.r_precision,
             ranked.long.r_precision,
             score_words(chengci.discover(raw, method="classic"), gold).all.r_precision,
+            score_words(eleve_words(raw), gold).all.r_precision if find_spec("eleve") else "",
             f"{default.precision:.3f}, {default.listed / default.expected:.2f} R",
             score_words(lexicon.filter(new=True), gold, known).new.precision_at_100,
             score_words(chengci.discover(re.sub(r"[^\w\n]", "", raw.read_text("utf-8"))), gold).all.precision,

@@ -14,11 +14,16 @@ def run(corpora: Corpora) -> None:
     laws, news = corpora.unpacked("large/laws.txt.xz"), corpora.unpacked("time/xinwenlianbo.jsonl.xz")
     films = corpora.unpacked("groups/film_reviews.jsonl.xz")
     output, saved = corpora.folder / "output", corpora.folder / "lexicon.parquet"
+    review = corpora.text("review.csv", lambda: "word,keep,type\n有期徒刑,yes,刑罚\n拘役,yes,刑罚\n本法,no,")
     on_text: dict[str, dict[str, object]] = {
         "discover": {},
         "discover classic": {"method": "classic"},
         "discover new": {"new": True},
         "terms": {},
+        "terms review": {"review": review},
+        "glossary": {},
+        "keywords": {},
+        "related": {},
         "explain": {},
         "contexts": {},
         "segment": {"output": output},
@@ -27,7 +32,7 @@ def run(corpora: Corpora) -> None:
     sizes = {"10 kB": 10**4, "5 MB": 5 * MB, "50 MB": 50 * MB}
 
     def both(name: str, first: Path, options: Mapping[str, object]) -> str:
-        command, words = name.split()[0], ["人民"] * (name in ("explain", "contexts"))
+        command, words = name.split()[0], ["人民"] * (name in ("explain", "contexts", "related"))
         flags = [each for key, value in options.items() for each in [f"--{key}", value][: 1 if value is True else 2]]
         call = f"chengci.{command}({', '.join(map(repr, [*words, first]))}, **{options!r})"
         return f"{cli(command, *words, first, *flags, repeats=1)} / {api(call, repeats=1).seconds:.2f} s"

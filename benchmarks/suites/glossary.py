@@ -17,6 +17,8 @@ _DEFINED = re.compile(
 )
 #: The end of a Chinese name, and an English name or a short one in the bracket after it.
 _PAIRED = re.compile(r"([一-鿿]{2})[（(](?:([A-Z][a-z]+(?: [A-Z][a-z]+)+)|(?:以下)?简称“?([一-鿿]{3,8})”?)[）)]")
+#: A row of a prospectus's table of definitions.
+_TABLED = re.compile(r"(?m)^([一-鿿]{4,6})\s*指\s*[一-鿿]{4,24}(公司|员会|易所)$")
 
 
 def run(corpora: Corpora) -> None:
@@ -31,6 +33,7 @@ def run(corpora: Corpora) -> None:
     for path in (corpora.field("domains/java_guide.jsonl.xz"), corpora.unpacked("domains/prospectuses.txt.xz")):
         entry_of = _entry_of_name(chengci.glossary(path))
         pairs = {(end, (english or short).lower()) for end, english, short in _PAIRED.findall(path.read_text("utf-8"))}
+        pairs |= {(end, short) for short, end in _TABLED.findall(path.read_text("utf-8"))}
         linked = [any(name.endswith(end) and name != other for name in entry_of.get(other, ())) for end, other in pairs]
         row(path.stem, len(pairs), sum(linked) / len(pairs))
     _abbreviations(corpora)

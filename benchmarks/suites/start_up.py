@@ -19,8 +19,8 @@ def run(corpora: Corpora) -> None:
             "`chengci discover`": partial(cli, "discover", text),
             "`chengci.discover()`": partial(api, f"chengci.discover({text!r})"),
             "`chengci terms`": partial(cli, "terms", text),
-            "`chengci discover`, first run": partial(
-                cli, "discover", text, repeats=1, environment={"NUMBA_CACHE_DIR": empty}
+            "`chengci terms`, first run": partial(
+                cli, "terms", text, repeats=1, environment={"NUMBA_CACHE_DIR": empty}
             ),
         }
         for name, program in programs.items():
