@@ -16,6 +16,7 @@ from chengci.models import weights
 from chengci.models.tagger import describe, points_of, shipped_tagger
 from chengci.models.vectors import rows_of
 from training import labelled, probes, texts
+from training.teachers import Teachers
 
 torch = pytest.importorskip("torch")
 
@@ -26,11 +27,10 @@ from training.tagger.network import TaggerNetwork  # noqa: E402
 TAGS = dict(zip(NAMES, ["PER"] * 4 + ["LOC", "nz", "LOC", "ORG", "nz", "nz"], strict=True))
 
 
-class StandIns:
+class StandIns(Teachers):
     """They cut as jieba does, and know the story's names."""
 
-    def __init__(self, cache):
-        self.rng = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
     def lac(self, lines):
         return [list(self._words(line)) for line in lines]
@@ -44,8 +44,18 @@ class StandIns:
             for word in [part] if part in TAGS else rjieba.cut(part):
                 yield start, (start := start + len(word)), TAGS.get(word, "n")
 
-    def character_vectors(self):
-        return {token: self.rng.standard_normal(64) for token in ["[UNK]", *sorted(set(STORY.read_text("utf-8")))]}
+    def bert(self):
+        """One narrow layer, at random."""
+        tokens, width = ["[UNK]", "[CLS]", *sorted(set(STORY.read_text("utf-8")))], 128
+        shapes = {
+            f"embeddings.{name}_embeddings.weight": (len(tokens), width) for name in ("word", "position", "token_type")
+        }
+        dense = "attention.self.query attention.self.key attention.self.value attention.output.dense output.dense"
+        for name in [*dense.split(), "intermediate.dense"]:
+            shapes |= {f"encoder.layer.0.{name}.weight": (width, width), f"encoder.layer.0.{name}.bias": width}
+        for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
+            shapes |= {f"{name}.LayerNorm.gamma": width, f"{name}.LayerNorm.beta": width}
+        return tokens, {f"bert.{name}": self.rng.standard_normal(shape, np.float32) for name, shape in shapes.items()}
 
     def word_vectors(self):
         words = sorted(set(rjieba.cut(STORY.read_text("utf-8"))))
@@ -93,7 +103,8 @@ def test_every_model_is_fitted_and_then_used(toy_data, own_weights, monkeypatch)
     monkeypatch.setattr(command, "Teachers", StandIns)
     monkeypatch.setattr(texts, "GENRES", {name: each._replace(passages=1) for name, each in texts.GENRES.items()})
     for model in command.MODELS:
-        monkeypatch.setattr(sys, "argv", ["training", model, str(toy_data), "--effort", "0.01", "--seed", "7"])
+        options = ["--effort", "0.01", "--seed", "7", "--cache", str(toy_data / "cache")]
+        monkeypatch.setattr(sys, "argv", ["training", model, str(toy_data), *options])
         command.main()
         record = weights.load(model).record
         assert (record["seed"], record["teachers"]["stand-in"], probes.drifted(model)) == (7, "1", [])

@@ -16,7 +16,7 @@ from training.tagger.sentences import ANY_TYPE, Mark, Sentence
 from training.teachers import Span
 from training.texts import PARALLEL, read
 
-_TYPE_OF_LAC = {"PER": "person", "LOC": "place", "ORG": "organization", "nw": "work", "nz": "term work"}
+_TYPE_OF_LAC = {"PER": "person", "LOC": "place", "ORG": "organization", "nw": "work", "nz": "term work organization"}
 _TYPE_OF_LAC |= {"nr": "person", "ns": "place", "nt": "organization"}
 _TYPE_OF_SPACY = {"@PERSON": "person", "@ORG": "organization", **dict.fromkeys(["@GPE", "@LOC", "@FAC"], "place")}
 _TITLE = re.compile("《([^《》\n]{1,32})》")
@@ -40,7 +40,7 @@ _NEARBY = 4
 
 def marked_sentences(fit: Fit, genre: str, lines: Sequence[str]) -> list[Sentence]:
     lac, spacy = fit.teachers.lac(lines), fit.teachers.spacy(lines)
-    votes, known = _votes(lines, lac), _known_strings(fit, genre)
+    votes, known = _votes(lines, lac), known_strings(fit, genre)
     # What LAC mostly marks is a name also where it missed it.
     known = {name: types for name, (types, share) in votes.items() if share >= _MOSTLY and len(name) > 1} | known
     found = _occurrences(lines, [string for string, types in known.items() if types in TYPES])
@@ -51,7 +51,7 @@ def marked_sentences(fit: Fit, genre: str, lines: Sequence[str]) -> list[Sentenc
     ]
 
 
-def _known_strings(fit: Fit, genre: str) -> dict[str, str]:
+def known_strings(fit: Fit, genre: str) -> dict[str, str]:
     """The type of each, or else none or borderline."""
     known = {
         word: "term"

@@ -11,7 +11,7 @@ from chengci.run.kernel import Array
 from training.fit import named_layers
 from training.fitting import as_layer
 
-WIDTH, CHARACTER_DIMENSIONS = 96, 48
+WIDTH, CHARACTER_DIMENSIONS = 128, 64
 #: The rows and the dimensions of the tables that start from nothing.
 _TABLES = {"pair": (HASHED_ROWS, 16), "place_in_word": (16, 8), "word_rarity": (16, 4), "in_title_marks": (2, 2)}
 _TABLES |= {"entry_tag": (len(TAGS) + 2, 8), "place_in_entry": (16, 6), "entry_rarity": (16, 4)}

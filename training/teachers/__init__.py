@@ -31,20 +31,24 @@ class Teachers:
 
     def spacy(self, lines: Sequence[str]) -> list[list[Span]]:
         """Each word with its part of speech, and then each named entity with its label after an @."""
-        return self._cached(SPACY_MODEL, _spacy, lines)
+        return self.cached(SPACY_MODEL, _spacy, lines)
 
     def lac(self, lines: Sequence[str]) -> list[list[Span]]:
         """Each word with its part of speech, or with PER, LOC, ORG or TIME."""
-        return self._cached("lac", partial(_lac, lac_python(self.cache)), lines)
+        return self.cached("lac", partial(_lac, lac_python(self.cache)), lines)
+
+    def bert(self) -> tuple[list[str], dict[str, Array]]:
+        """Its tokens and its weights."""
+        from huggingface_hub import hf_hub_download
+        from safetensors.numpy import load_file
+
+        tokens = Path(hf_hub_download(BERT_MODEL, "vocab.txt")).read_text("utf-8").split("\n")
+        return tokens, load_file(hf_hub_download(BERT_MODEL, "model.safetensors"))
 
     def character_vectors(self) -> dict[str, Array]:
         """BERT's vector for each of its tokens."""
-        from huggingface_hub import hf_hub_download
-        from safetensors import safe_open
-
-        tokens = Path(hf_hub_download(BERT_MODEL, "vocab.txt")).read_text("utf-8").split("\n")
-        with safe_open(hf_hub_download(BERT_MODEL, "model.safetensors"), "numpy") as file:
-            return dict(zip(tokens, file.get_tensor("bert.embeddings.word_embeddings.weight"), strict=False))
+        tokens, arrays = self.bert()
+        return dict(zip(tokens, arrays["bert.embeddings.word_embeddings.weight"], strict=False))
 
     def word_vectors(self) -> tuple[list[tuple[str, int]], Array]:
         """spaCy's words, commonest first, each with its row of the table. Rare words share the row of a common one."""
@@ -61,7 +65,7 @@ class Teachers:
         pinned = dict(each.split("==") for each in (LAC, PADDLE))
         return bert | pinned | {name: metadata.version(name) for name in ("spacy", SPACY_MODEL)}
 
-    def _cached(self, teacher: str, tag: Tagger, lines: Sequence[str]) -> list[list[Span]]:
+    def cached(self, teacher: str, tag: Tagger, lines: Sequence[str]) -> list[list[Span]]:
         self.cache.mkdir(parents=True, exist_ok=True)
         keys = {line: hashlib.blake2b(line.encode(), digest_size=12).digest() for line in lines}
         with closing(sqlite3.connect(self.cache / f"{teacher}.sqlite")) as database:

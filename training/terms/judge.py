@@ -35,8 +35,8 @@ _TARGETS = {
     "renamed": ({"person": 1.0}, 4.0),
     "no name": ({"none": 1.0}, 5.0),
     # The teachers' marks are wrong more often than the model's labels.
-    **{f"marked {name}": ({name: 0.75, "none": 0.25}, 0.5) for name in TYPES},
-    "unmarked": ({"none": 1.0}, 0.7),
+    **{f"marked {name}": ({name: 0.85, "none": 0.15}, 0.7) for name in TYPES},
+    "unmarked": ({"none": 1.0}, 0.9),
 }
 #: Phrases are so many that a long text gives only this share of its own.
 _PHRASE_SHARE, _LONG_TEXT = 0.08, 20_000

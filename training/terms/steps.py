@@ -20,7 +20,7 @@ from training.fit import Fit, named_layers
 from training.labelled import candidate_labels, vocabulary_labels
 from training.tagger.labels import LISTS_OF_GENRE
 from training.tagger.planting import Inventor
-from training.tagger.steps import sentences_by_genre, split
+from training.tagger.steps import inventor_of, sentences_by_genre
 from training.terms import judge, spelling, votes
 from training.terms.planting import Nursery
 from training.terms.texts import LABELLED_GENRES, Text, marked_texts, natural_texts, renamed_texts
@@ -43,7 +43,7 @@ class CountedText(NamedTuple):
 
 def fit_terms(fit: Fit) -> None:
     sentences = sentences_by_genre(fit)
-    inventor, kept_back = Inventor(fit, sentences), {genre: split(own)[1] for genre, own in sentences.items()}
+    inventor, kept_back = inventor_of(fit, sentences), {genre: own.kept_back for genre, own in sentences.items()}
     del sentences
     with start_job("", LearnOptions(unwrap=False)) as job:
         texts = [

@@ -69,7 +69,7 @@ def _stored_rows(pool: Pool) -> pl.DataFrame:
     rows, names = pool.rows, [*pool.columns, *(mark for mark in MARKS.values() if pool.rows[mark].any())]
     names += [name for name in (*REVIEWED, "judged_type") if rows["verdict"].count() and name in rows.columns]
     if not isinstance(pool, Words):
-        return rows.select(*names, "prior", "rules")
+        return rows.select(*names, "prior", "rules", "neighbours")
     if not pool.is_judged:
         return rows.select(names)
     revised = [

@@ -8,7 +8,8 @@ import polars as pl
 from chengci.encode.units import keys
 from chengci.lexicon.pool import IS_EXCLUDED, IS_INCLUDED, SCHEMA, Pool
 from chengci.models.terms.judging import types_by_spelling
-from chengci.models.terms.review import reviewed_confidence, with_own_types
+from chengci.models.terms.own_types import with_own_types
+from chengci.models.terms.review import reviewed_confidence
 from chengci.options.thresholds import TYPES
 from chengci.segmentation.vocabulary import Vocabulary
 
@@ -20,8 +21,8 @@ SCORE = pl.col("confidence") * (pl.col("uses") - 0.5).clip(1.25).log(2)
 class Terms(Pool):
     noun = "term"
     revised_by = frozenset(["include", "exclude", "review"])
-    #: `judged_type` is the type before any review.
-    schema: ClassVar[dict[str, Any]] = SCHEMA | {"judged_type": pl.String}
+    #: `judged_type` is the type before any review, and `neighbours` has a number for each word that was seen beside it.
+    schema: ClassVar[dict[str, Any]] = SCHEMA | {"judged_type": pl.String, "neighbours": pl.List(pl.UInt16)}
 
     def revised(self) -> Self:
         # A fixed order, since the examples are spaced along it.

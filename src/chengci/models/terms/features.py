@@ -80,6 +80,13 @@ def mention(batch: StringRows) -> list[Array]:
     return [best, best**2, np.log(best / (1 - best)), np.log(votes + 0.3), rate, was_read]
 
 
+@_of_tagger(["share", "share_squared", "rate_elsewhere"])
+def covered(batch: StringRows) -> list[Array]:
+    """The share of its occurrences that lie in longer spans, and the tagger's votes for it among the others."""
+    share, votes = batch.strings.covered[batch.rows], batch.strings.votes[batch.rows].sum(axis=1)
+    return [share, share**2, np.minimum(votes / (batch.counts * batch.strings.tagged_share * (1 - share) + 0.5), 1)]
+
+
 @_of_tagger(RELATIVES, OF_RELATIVES)
 def relative(batch: StringRows) -> list[Array]:
     """What the tagger and the spelling network make of the strings around it and inside it."""

@@ -26,10 +26,12 @@ from chengci.text.script import fold_scripts
 #: The spelling network scores each of KINDS. The others score each of TYPES, and then being no term.
 NETWORK_INPUTS = {"spelling": spelling.INPUTS, "judge": INPUTS, "corpus": CORPUS_INPUTS}
 #: The tagger repeats an error at every occurrence. So a second judge, who never hears of it, has a say on each run:
-#: half of this much at two uses, and nearly all of it at many.
+#: half of this much at two uses, and nearly all of it at many. It cannot see a string for the end of many rare names.
 _CORPUS_SAY = 0.7
 #: A factor on the confidence of a string that is no run. The judge knows those only from the teachers, who err too.
 _TAGGER_ALONE = 0.77
+#: From this confidence on, a term keeps its neighbours, by which a review's own types are learned.
+_WITH_NEIGHBOURS = 0.2
 
 
 @cache
@@ -42,14 +44,15 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     runs = strings.runs
     table, nodes = runs.table, runs.nodes
     chances, uses, cohesion = np.zeros((len(strings), len(TYPES) + 1), np.float32), strings.uses, table.cohesion[nodes]
-    judged_types = np.zeros(len(strings), int)
+    judged_types, neighbours = np.zeros(len(strings), int), pl.Series(dtype=pl.List(pl.UInt16))
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
+        corpus_say = (_CORPUS_SAY * (1 - 1 / runs.uses) * (1 - strings.covered[: len(runs)] ** 2))[:, None]
 
         def judge(batch: slice) -> None:
             features = feature_table(evidence, batch)
             chances[batch] = softmax(shipped("judge").apply(features))
-            if len(say := _CORPUS_SAY * (1 - 1 / runs.uses[batch, None])):
+            if len(say := corpus_say[batch]):
                 own = chances[batch][: len(say)]
                 own += say * (softmax(shipped("corpus").apply(features[: len(say), : len(CORPUS_INPUTS)].copy())) - own)
 
@@ -57,6 +60,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[: len(runs), 1])
         judged_types = chances[:, : len(TYPES)].argmax(axis=1)
         agree_on_types(chances[: len(runs)], evidence.sample, len(runs.alphabet))
+        neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= _WITH_NEIGHBOURS)
         del evidence
         release_freed()
         uses = uses_alone(strings, 1 - chances[:, -1])
@@ -77,6 +81,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         "parts": strings.parts(),
         "uses": np.rint(uses).astype(np.int64),
         "length": strings.lengths,
+        "neighbours": neighbours,
         "rules": rule_bits({"same company": judged_types != chances[:, : len(TYPES)].argmax(axis=1)}),
     }
     unmeasured = len(strings) - len(runs)
