@@ -100,9 +100,8 @@ def translated_name(ending: Ending, english: str, terms: Container[str]) -> str 
     words = len(english) if is_initials else len(re.findall(r"[A-Z][a-z]+|[A-Z]{5,}|[A-Z]|[a-z]{4,}", english))
     least, most = (1.3 if is_initials else 1) * words, 3 * words + 4
     # A name that falls short of the usual length has mostly lost its first word.
-    usual = (
-        _USUAL_RATIO * words * (words > 2 and not (is_initials and (ending.name in terms or len(ending.name) < words)))
-    )
+    is_whole = words < 3 or (is_initials and (ending.name in terms or len(ending.name) < words))
+    usual = 0 if is_whole else _USUAL_RATIO * words
     mended = next((each for each in (ending.name, *ending.longer[:2]) if len(each) >= usual), ending.name)
     if ending.is_part and len(mended) < usual:
         return None
