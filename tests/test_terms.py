@@ -86,7 +86,6 @@ def test_a_name_is_listed_without_its_title():
 ONE_MENTION = """昨天下午，沈映秋在杭州会见了来访的玛格丽特·温特伯恩。
 会议由澜川市中级人民法院主办，云杉（苏州）精密机械有限公司提供了设备。
 晚上，大家一起观看了电影《你好，芦苇荡》。医生给他开了6-巯基嘌呤，每天一次。"""
-MISSED = pytest.mark.xfail(strict=True, raises=KeyError, reason="the shipped models do not list it")
 
 
 @pytest.mark.parametrize(
@@ -95,10 +94,10 @@ MISSED = pytest.mark.xfail(strict=True, raises=KeyError, reason="the shipped mod
         ("沈映秋", "person"),
         ("玛格丽特·温特伯恩", "person"),
         ("杭州", "place"),
-        pytest.param("澜川市中级人民法院", "organization", marks=MISSED),
+        ("澜川市中级人民法院", "organization"),
         ("云杉（苏州）精密机械有限公司", "organization"),
         ("你好，芦苇荡", "work"),
-        pytest.param("6-巯基嘌呤", "term", marks=MISSED),
+        ("6-巯基嘌呤", "term"),
     ],
 )
 def test_one_mention_is_enough_for_every_command(name, kind):

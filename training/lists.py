@@ -10,7 +10,9 @@ from chengci.read import general_words
 
 _EVERYDAY = 300
 _KIND_OF_LIST = {"diming": "place", "lishimingren": "person", "chengyu": "modifier", "poem": "phrase"}
-_ORGANIZATION = re.compile("..(公司|银行|集团|委员会|协会|交易所|法院|检察院|大学|学院|医院|学校|中学|小学|厂|局)$")
+_ORGANIZATION = re.compile(
+    "..(公司|银行|集团|委员会|协会|交易所|..事务所|法院|检察院|大学|学院|医院|学校|中学|小学|厂|局)$"
+)
 _KIND_OF_TAG = {
     **dict.fromkeys(["nr", "nrt", "nrfg"], "person"),
     "ns": "place",

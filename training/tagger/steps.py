@@ -27,7 +27,7 @@ _REREAD = {"news": 1000, "headlines": 700, "wikipedia": 520, "wikipedia_tw": 700
 _REREAD |= {"papers": 70, "laws": 100, "laws_tw": 40, "medicine": 80, "guide": 80, "recipes": 20}
 _UNREAD = 0.1
 #: This part of each share is of sentences with other names planted in them.
-_PLANTED = 0.4
+_PLANTED = 0.33
 #: The judge of terms gets the ends of a few parts of each genre: this share, or so many characters if that is less.
 _PARTS, _KEPT_BACK, _MOST_KEPT_BACK = 3, 0.09, 70_000
 _STRETCHES, _LENGTH, _SEARCHES, _LEAST_COUNT = 48, 160, 60_000, 3

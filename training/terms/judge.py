@@ -33,6 +33,7 @@ _TARGETS = {
     "title": ({"work": 1.0}, 0.6),
     "phrase": ({"none": 1.0}, 0.4),
     "renamed": ({"person": 1.0}, 4.0),
+    "thing": ({"term": 0.5, "none": 0.5}, 3.0),
     "no name": ({"none": 1.0}, 5.0),
     # The teachers' marks are wrong more often than the model's labels.
     **{f"marked {name}": ({name: 0.85, "none": 0.15}, 0.7) for name in TYPES},

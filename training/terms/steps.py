@@ -23,7 +23,7 @@ from training.tagger.planting import Inventor
 from training.tagger.steps import inventor_of, sentences_by_genre
 from training.terms import judge, spelling, votes
 from training.terms.planting import Nursery
-from training.terms.texts import LABELLED_GENRES, Text, marked_texts, natural_texts, renamed_texts
+from training.terms.texts import LABELLED_GENRES, Text, marked_texts, natural_texts, refurnished_texts, renamed_texts
 from training.texts import passages, whole_text
 
 #: spaCy's names can be trusted only in text like that on which it was fitted.
@@ -49,6 +49,7 @@ def fit_terms(fit: Fit) -> None:
         texts = [
             *natural_texts(fit),
             *renamed_texts(fit),
+            *refurnished_texts(fit, inventor),
             *marked_texts(fit, kept_back, inventor),
             *planted_texts(fit, inventor),
         ]

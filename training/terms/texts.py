@@ -31,6 +31,7 @@ _LARGE = {"laws": 7000, "news": 2500, "headlines": 3000, "novels": 2500}
 #: In sentences, of the texts whose every name is marked.
 _MARKED = [10, 20, 20, 40, 40, 80, 80, 160, 400, 1500, 10**6]
 _RENAMED, _MOST_RENAMED = [1, 1, 2, 3, 5, 10, 30, 200], 10
+_REFURNISHED = [2, 2, 3, 3, 5, 5, 10, 30]
 _SEARCHES = [300, 1000, 2000, 5000, 10_000, 40_000]
 
 
@@ -67,11 +68,13 @@ def natural_texts(fit: Fit) -> Iterator[Text]:
 
 
 def renamed_texts(fit: Fit) -> Iterator[Text]:
-    """Novels whose people go by everyday words, such as 鸳鸯, or by phrases that are no names, such as 那怪."""
+    """Novels whose people go by everyday words, such as 鸳鸯, or by what is no name, such as 那怪 and 众人."""
     rng, labels = fit.choices, candidate_labels("novels")
     people = [name for name, label in labels.items() if label == "person" and len(name) == 2]
     words = general_words().filter(pl.col("frequency").is_between(10, 3000), pl.col("word").str.len_chars() == 2)
     nouns, numbers = (words.filter(pl.col("tag").is_in(tags))["word"].to_list() for tags in (["n", "nz", "ns"], ["m"]))
+    commonest = general_words().filter(pl.col("frequency") > 6000, pl.col("word").str.len_chars() == 2)
+    common = commonest.filter(pl.col("tag").is_in(["n", "m", "r", "d"]))["word"].to_list()
     for passage in (text for genre, text in passages(fit.data) if genre == "novels"):
         for thousands in _some(_RENAMED, fit):
             start = rng.randrange(max(1, len(passage) - 1000 * thousands))
@@ -82,11 +85,33 @@ def renamed_texts(fit: Fit) -> Iterator[Text]:
                 if len(re.findall(f"{name}(?:笑?道|曰|说)", text)) < max(2, counts[name] / 10):
                     continue
                 phrase = rng.choice("那那那这众") + rng.choice(nouns)[-rng.choice([1, 2]) :]
-                new, label = rng.choices(
-                    [(rng.choice(nouns), "renamed"), (rng.choice(numbers), "renamed"), (phrase, "no name")], [8, 1, 3]
-                )[0]
+                names = [(rng.choice(each), "renamed") for each in (nouns, numbers)]
+                others = [(each, "no name") for each in (phrase, rng.choice(common))]
+                new, label = rng.choices(names + others, [8, 1, 3, 3])[0]
                 if new not in text:
                     text, planted[new] = text.replace(name, new), label
+            yield Text("novels", text, planted)
+
+
+def refurnished_texts(fit: Fit, inventor: Inventor) -> Iterator[Text]:
+    """Stories whose things have invented names, which look like a person's, or those of goods that are only props."""
+    rng, words = fit.choices, general_words().filter(pl.col("word").str.len_chars() == 2, tag="n")["word"].to_list()
+    props = [each for each in (*stock("goods"), *lists.listed_terms(fit.data, "medical")) if len(each) < 4]
+    props = [each for each in props if each in lists.jieba_entries()]
+    for passage in (text for genre, text in passages(fit.data) if genre == "novels"):
+        # What is handled or counted, and never speaks.
+        things = set(re.findall("(?<=[把将拿取的个只件])(?=(..))", passage)) & set(words)
+        things -= set(re.findall("(..)(?:笑?道|曰|说|问|听|见)", passage))
+        for thousands in _some(_REFURNISHED, fit):
+            start = rng.randrange(max(1, len(passage) - 1000 * thousands))
+            text, planted = passage[start : start + 1000 * thousands], {}
+            counts = Counter(pl.Series([text]).str.extract_many(sorted(things) or ["\n\n"], leftmost=True).item())
+            for at, (thing, count) in enumerate(counts.most_common(2 * _MOST_RENAMED)):
+                invented = rng.choice([inventor.stem(), rng.choice(words)[0] + rng.choice(words)[1]])
+                is_named = count > 1 and at < _MOST_RENAMED and rng.random() < 0.7
+                new, label = (invented, "thing") if is_named else (rng.choice(props), "none")
+                if new not in text and (is_named or count < 4):
+                    text, planted[new] = text.replace(thing, new), label
             yield Text("novels", text, planted)
 
 
