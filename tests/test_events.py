@@ -3,11 +3,13 @@
 import random
 from datetime import date, timedelta
 
+import numpy as np
 import polars as pl
 import pytest
 
 import chengci
 from chengci import ChengciError
+from chengci.contrast.stories import Bursts, find_stories
 
 DAYS = [str(date(2024, 1, 1) + timedelta(day)) for day in range(30)]
 WORDS = [
@@ -193,3 +195,26 @@ def test_since_skips_old_batches_and_still_knows_what_is_first(posts, words, mon
     assert chengci.trends(frame, **options).equals(whole)
     assert dict(whole.select("word", "first").rows()) == {"联名": False, "停课": True}
     assert 6 * 40 <= sum(len(chunk.content) for chunk in cleaned) < 10 * 40
+
+
+def stories_of(counts, alike, people, general):
+    words = list(counts)
+    table, count = np.eye(len(words)), np.array(list(counts.values()))
+    for pair, likeness in alike.items():
+        first, second = map(words.index, pair.split())
+        table[first, second] = table[second, first] = likeness
+    kinds, apart = (np.isin(words, general), np.isin(words, people)), np.eye(len(words))
+    bursts = Bursts(words, count, np.full(len(words), 35), *kinds, np.ones(len(words)), apart, apart, table)
+    return [[words[at] for at in story.words] for story in find_stories(bursts)]
+
+
+def test_an_illness_joins_the_person_whom_it_is_nearly_like():
+    arguments = {"沈映秋": 12, "胰腺炎": 4}, {"沈映秋 胰腺炎": 0.047}
+    assert stories_of(*arguments, ["沈映秋"], ["胰腺炎"]) == [["沈映秋", "胰腺炎"]]
+    assert stories_of(*arguments, [], ["胰腺炎"]) == [["沈映秋"], ["胰腺炎"]]
+
+
+def test_two_athletes_are_not_joined_by_a_word_of_the_games():
+    arguments = {"沈映秋": 4, "决赛": 4, "陆知远": 4}, {"沈映秋 决赛": 0.2, "陆知远 决赛": 0.15}
+    assert stories_of(*arguments, ["沈映秋", "陆知远"], ["决赛"]) == [["沈映秋", "决赛"], ["陆知远"]]
+    assert stories_of(*arguments, [], ["决赛"]) == [["沈映秋", "决赛", "陆知远"]]

@@ -131,6 +131,8 @@ class Analysis:
 
     def events(self, top: int | None) -> pl.DataFrame:
         hot = best_rows(self._rising, self.period_counts.words, MOST_WORDS)
+        people = self.contents.typed_entries(["person"])["word"]
+        hot = hot.with_columns(is_person=pl.col("word").is_in(people.implode()))
         finder = self.finder(hot["word"].unique(maintain_order=True))
         return find_events(hot, self._periods, self._strings(finder, *self._period_slicing), self.posts, finder, top)
 

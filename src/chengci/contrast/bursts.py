@@ -42,7 +42,7 @@ class Sample:
 
 
 def sample_bursts(hot: pl.DataFrame, counts: Counts, posts: Posts, finder: Finder) -> Iterator[Sample]:
-    """A sample for each slice of `hot`, which has `slice`, `word`, `row` and `score`, in order of slice."""
+    """A sample for each slice of `hot`, which has `slice`, `word`, `row`, `score` and `is_person`."""
     hot = hot.with_columns(is_general=in_general_dictionary(hot["word"]))
     chosen = pl.concat(counts.map(partial(_choose_posts, hot=hot, counts=counts)))
     hot = hot.join(chosen, ["row", "slice"], maintain_order="left").with_row_index("cell")
@@ -122,8 +122,8 @@ def _samples(
     words: pl.DataFrame, located: pl.DataFrame, contexts: Contexts, meetings: pl.DataFrame, counts: Counts
 ) -> Iterator[Sample]:
     names, slices = words["word"].to_list(), words["slice"].to_numpy()
-    figures = "count", "total", "heat", "score", "is_general"
-    count, total, heat, scores, is_general = (words[name].to_numpy() for name in figures)
+    figures = "count", "total", "heat", "score", "is_general", "is_person"
+    count, total, heat, scores, is_general, is_person = (words[name].to_numpy() for name in figures)
     rows = located.select("post", "start", "stop").cast(pl.Int64).to_numpy(order="c")
     met = meetings.cast(pl.Int64).to_numpy()
     first_row, first_met = (np.searchsorted(each["cell"], np.arange(len(names) + 1)) for each in (located, meetings))
@@ -138,6 +138,7 @@ def _samples(
             count[own],
             ever.diagonal(),
             is_general[own],
+            is_person[own],
             burstiness=heat[own] / total[own],
             # One more post makes a share of a few posts less sure.
             together=(now / (now.diagonal()[:, None] + 1) - chance[own]) / (1 - chance[own]),

@@ -69,8 +69,8 @@ class _Event:
 def find_events(
     hot: pl.DataFrame, periods: Periods, counts: Counts, posts: Posts, finder: Finder, top: int | None
 ) -> pl.DataFrame:
-    """`hot` has each slice's hot words, strongest first, and `counts` every occurrence of those words."""
-    hot = hot.select("slice", "word", "score", row=finder.indices(hot["word"]))
+    """`hot` has each slice's hot words, strongest first, with `is_person`. `counts` has every occurrence of them."""
+    hot = hot.select("slice", "word", "score", "is_person", row=finder.indices(hot["word"]))
     episodes = [
         _episode(sample, story)
         for sample in sample_bursts(hot, counts, posts, finder)

@@ -19,6 +19,10 @@ _ALIKE, _TOGETHER = 0.055, 0.5
 _ENOUGH_POSTS = 5
 #: ...and with this many, that a name is not tied to another.
 _MANY_POSTS = 7
+#: Two people need only so many, if no other name is tied to both.
+_FEW_POSTS = 3
+#: A story of no one is a side of a person with twice its posts, if its first word is this near to a tie with them.
+_ABOUT = 0.75
 #: Words of so many posts that never meet are rivals even if they share no one word.
 _PLENTY_OF_POSTS = 24
 #: A day's job has no later posts to read, so its samples are smaller than this, and less alike.
@@ -42,6 +46,7 @@ class Bursts:
     sampled: Array
     #: Whether the general dictionary has it.
     is_general: Array
+    is_person: Array
     #: The share of all its posts that are in periods where it is hot.
     burstiness: Array
     #: The share of a word's posts in the period that have each other word, beyond chance.
@@ -68,10 +73,24 @@ def find_stories(bursts: Bursts) -> list[Story]:
     least_alike *= np.sqrt(np.minimum.outer(bursts.sampled, bursts.sampled) / _USUAL_SAMPLE).clip(0.7, 1)
     ties = np.maximum(bursts.alike / least_alike, np.maximum(bursts.together, bursts.together.T) / _TOGETHER)
     rivals, stories = _rivals(bursts, ties), []
-    for words in _clusters(ties, rivals):
+    for words in _with_their_people(_clusters(ties, rivals), bursts, ties, rivals):
         is_shared = bursts.together[rivals[words].any(axis=0)].max(axis=0, initial=0) >= _MUCH
         stories.append(Story(words, [word for word in words if not is_shared[word]] or words))
     return stories
+
+
+def _with_their_people(clusters: list[list[int]], bursts: Bursts, ties: Array, rivals: Array) -> list[list[int]]:
+    """An illness bursts beside the star who died of it, and most of its posts then do without the name."""
+    stories = {words[0]: words for words in clusters}
+    story_of = {word: words[0] for words in clusters for word in words}
+    for words in clusters:
+        lead = words[0]
+        to_people = ties[lead] * bursts.is_person * (bursts.count >= 2 * bursts.count[lead])
+        other = story_of[int(to_people.argmax())]
+        is_side = to_people.max() >= _ABOUT and not bursts.is_person[words].any()
+        if is_side and not rivals[np.ix_(words, stories[other])].any():
+            stories[other] = sorted(stories[other] + stories.pop(lead))
+    return list(stories.values())
 
 
 def _rivals(bursts: Bursts, ties: Array) -> Array:
@@ -84,7 +103,10 @@ def _rivals(bursts: Bursts, ties: Array) -> Array:
     is_large = bursts.count >= _PLENTY_OF_POSTS
     is_busy_name = (bursts.count >= _MANY_POSTS) & ~bursts.is_general
     rivals: Array = never_meet & ((_overlaps(is_with, is_with) > 0) | np.outer(is_large, is_large))
-    rivals |= np.outer(is_busy_name, is_busy_name) & (ties < 1)
+    is_someone = bursts.is_person & (bursts.count >= _FEW_POSTS)
+    to_names = (ties >= 1) & ~bursts.is_general
+    are_strangers = np.outer(is_someone, is_someone) & (_overlaps(to_names, to_names) == 0)
+    rivals |= (np.outer(is_busy_name, is_busy_name) | are_strangers) & (ties < 1)
     if not rivals.any():
         return rivals
     specificity = bursts.burstiness * np.where(bursts.is_general, GENERAL_WEIGHT, 1)
