@@ -115,3 +115,11 @@ def test_both_scripts_are_counted_together(script, name):
     frame = pl.DataFrame({"chapter": [1, 1, 2], "text": ["雾隐港\0的灯", "霧隱港的燈", "看著\0霧港"]})
     series = chengci.trends(frame, every="chapter", word="雾港", aliases={name: ["雾港"]}, script=script)
     assert series.select("word", "count").rows() == [(name, 2), (name, 1)]
+
+
+def test_a_heap_of_laws_has_chapters_only_when_asked():
+    headings = "第一章 总则", "第二章 管理", "第三章 附则"
+    law = "".join(f"{each}\n本章说到鲸骨岛。\n另有一句。\n还有一句。\n" for each in headings)
+    assert "chapter" in chengci.contexts("鲸骨岛", law * 3).columns
+    assert "chapter" not in chengci.contexts("鲸骨岛", law * 40).columns
+    assert chengci.trends(law * 40, every="chapter", word="鲸骨岛", dedupe=False).height == 120

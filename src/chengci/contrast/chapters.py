@@ -20,13 +20,14 @@ class Chapters:
     number_of_post: pl.Series
 
     @classmethod
-    def of(cls, posts: Posts, pattern: str | None, each_source_apart: bool) -> "Chapters":
+    def of(cls, posts: Posts, pattern: str | None, each_source_apart: bool, unasked: bool = False) -> "Chapters":
         lines = posts.labels.select(row=pl.int_range(pl.len()), source=pl.col("source").cast(pl.String))
 
         def mark(block: Block) -> pl.DataFrame:
             return heading_lines(lines[block.rows].with_columns(text=pl.Series(block.text().split("\n")[:-1])), pattern)
 
-        headings = find_chapters(pl.concat(posts.runner.map_here(mark, posts.blocks, None)), pattern, each_source_apart)
+        marked = pl.concat(posts.runner.map_here(mark, posts.blocks, None))
+        headings = find_chapters(marked, pattern, each_source_apart, unasked)
         return cls(headings, in_chapters(lines, headings)["number"])
 
     @classmethod

@@ -22,7 +22,7 @@ from chengci.read import Notes
 from chengci.run.kernel import Array
 
 _QUOTATION = dict.fromkeys(["left", "word", "right"], pl.String)
-_MERGE_EVERY = 8
+_MERGE_EVERY = 4
 
 
 def concordance(job: Job, word: str, margin: int, top: int | None) -> pl.DataFrame:
@@ -62,22 +62,28 @@ def sample_quotations(
     """
     wanted = wanted.with_columns(key=cell_keys(finder.indices(wanted["word"]), wanted["slice"].to_numpy()))
     keys = np.append(np.unique(wanted["key"].to_numpy()), 2**62)
+    # By key, the lot that an occurrence must beat. It falls as blocks are merged, and spares most of the quoting.
+    bars, is_by_name = np.ones(len(keys), np.float32), not slice_of_post.any()
+    place_of_name = np.searchsorted(keys, cell_keys(np.arange(len(finder.names)), np.zeros(len(finder.names), int)))
 
     def sample(block: Block) -> pl.DataFrame:
         matches = finder.find(text := block.text())
         post = matches.line + block.rows.start
         own = cell_keys(matches.name, slice_of_post[post])
-        found = pl.DataFrame(
-            {"key": own, "post": post, "lot": lots(0, post), "start": matches.start, "stop": matches.stop}
-        )
-        found = _luckiest(found.filter(keys[np.searchsorted(keys, own)] == own), count)
+        places = place_of_name[matches.name] if is_by_name else np.searchsorted(keys, own)
+        drawn = lots(0, np.arange(block.rows.start, block.rows.stop))[matches.line]
+        found = pl.DataFrame({"key": own, "post": post, "lot": drawn, "start": matches.start, "stop": matches.stop})
+        found = _luckiest(found.filter((keys[places] == own) & (drawn <= bars[places])), count)
         return found.drop("start", "stop").hstack(
             _quoted(text, found["start"].to_numpy(), found["stop"].to_numpy(), EXAMPLE_MARGIN)
         )
 
     parts: list[pl.DataFrame] = []
     for part in posts.runner.map_here(sample, posts.blocks, "Quoting"):
-        parts = [*parts, part] if len(parts) < _MERGE_EVERY else [_luckiest(pl.concat([*parts, part]), count)]
+        if len(parts := [*parts, part]) > _MERGE_EVERY:
+            parts = [_luckiest(pl.concat(parts), count)]
+            full = parts[0].group_by("key").agg(pl.col("lot").max(), pl.len()).filter(len=count)
+            bars[np.searchsorted(keys, full["key"].to_numpy())] = full["lot"].to_numpy()
     quotations = _luckiest(pl.concat(parts), count).rename({"word": "spelling"}).sort("post")
     return wanted.join(quotations, "key", maintain_order="left_right").drop("key", "lot")
 

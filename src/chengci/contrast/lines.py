@@ -59,15 +59,9 @@ class Scan:
             yield result, rows, size
             rows, size = rows + own_rows, size + own_size
 
-    @property
-    def is_anthology(self) -> bool:
-        """Of many documents, whose chapters have the same headings again and again."""
-        texts = pl.concat(self._headings)["text"]
-        return not self._request.heading and texts.n_unique() < 0.7 * len(texts)
-
     def with_chapters(self, table: pl.DataFrame) -> pl.DataFrame:
         """A table in order of `row` gets `chapter` and `title`, if the input is a book."""
-        chapters = find_chapters(pl.concat(self._headings), self._request.heading)
+        chapters = find_chapters(pl.concat(self._headings), self._request.heading, unasked=True)
         return in_chapters(table, chapters).rename({"number": "chapter"}) if chapters.height else table
 
 

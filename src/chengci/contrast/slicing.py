@@ -111,12 +111,12 @@ def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, is_nee
         return Periods.of_chapters(chapters, groups, options)
     if is_needed or options.time_column or posts.labels["time"].is_not_null().any():
         return Periods.of_times(posts.labels["time"], groups, options)
-    if (
-        posts.labels["is_row"].any() and not options.heading
-    ):  # Posts that happen to start like headings do not make a book.
+    if options.heading:
+        return Periods.of_chapters(_chapters(posts, options.heading, False), None, options)
+    if posts.labels["is_row"].any():  # Posts that happen to start like headings do not make a book.
         return None
-    chapters = (_chapters if options.heading else Chapters.of)(posts, options.heading, False)
-    return Periods.of_chapters(chapters, None, options) if options.heading or chapters.make_one_book else None
+    chapters = Chapters.of(posts, None, False, unasked=True)
+    return Periods.of_chapters(chapters, None, options) if chapters.make_one_book else None
 
 
 def _chapters(posts: Posts, heading: str | None, each_source_apart: bool) -> Chapters:

@@ -40,6 +40,7 @@ TERM_LENGTH, TERM_CONFIDENCE, TERM_POOL_CONFIDENCE = 24, 0.25, 0.02
 _LONG_TEXT = 100_000
 #: The tagger reads all of a text of up to so many characters, and half as many of a longer one.
 _READ_WHOLE, _READ_WHOLE_TO_COMPARE = 2_000_000, 300_000
+_VERY_LARGE = 8_000_000
 #: A word that bursts in one period may be rare overall, so the count chosen from the corpus size is capped.
 _MOST_MIN_COUNT_TO_COMPARE = 10
 
@@ -87,7 +88,11 @@ class Plan:
     def tagged_share(self, corpus: Corpus) -> float:
         """Of the corpus, what the tagger reads. Only where it reads all are names listed that occur once."""
         most = _READ_WHOLE_TO_COMPARE if self.is_to_compare else _READ_WHOLE
-        return 1 if corpus.unit_count <= most or self.settings.min_count == 1 else most / 2 / corpus.unit_count
+        if corpus.unit_count <= most or self.settings.min_count == 1:
+            return 1
+        # In a very large text, what is listed repeats so often that the corpus says more of it than a sample can.
+        sample = max(min(most / 2, most / 2 * _VERY_LARGE / corpus.unit_count), _READ_WHOLE_TO_COMPARE / 2)
+        return sample / corpus.unit_count
 
 
 def learn(corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str] = ()) -> Contents:

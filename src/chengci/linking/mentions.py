@@ -46,7 +46,7 @@ def find_mentions(scan: Scan | PostScan, runner: Runner, watched: Sequence[str],
         counts += own
         places.append((names, starts.astype(np.int64) + size))
     table = pl.concat(firsts).sort("row")
-    table = scan.with_chapters(table) if isinstance(scan, Scan) and not scan.is_anthology else table
+    table = scan.with_chapters(table) if isinstance(scan, Scan) else table
     table = table.with_columns(
         count=counts[table["name"].to_numpy()], word=pl.Series(finder.names, dtype=pl.String).gather(table["name"])
     )

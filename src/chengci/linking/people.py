@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -27,10 +27,11 @@ _TITLES = frozenset([*TITLES, *OLD_TITLES])
 _RELATIVE = re.compile("(?:夫人|太太|奶奶|姥姥|嬷嬷|[氏母妈媽婆姨妃后娘嫂]|家的?)$")
 #: Within so many characters of a form, the person is mostly named too, and nearer than anyone else whom it might mean.
 _NEAR, _MOSTLY, _FEWEST = 2000, 0.7, 3
+_SAME_EPISODE, _SEVERAL = 20_000, 5
 #: One longer name has this many times the mentions of any other, if the short one is to stand for it.
 _DOMINANT = 5
-#: The least confidence of a name that others are joined to, and how much rarer a name is with its nickname.
-_LIKELY, _RAREST_NICKNAME = 0.5, 20
+#: The least confidence of a name that others are joined to, and of a very rare one. Then how much rarer that is.
+_LIKELY, _SURE, _RAREST_NICKNAME = 0.5, 0.8, 20
 #: Of the general dictionary's words that begin with a surname, this share are full names: at least so many, at most so.
 _NAMES_SHARE, _NAMESAKES = 0.55, (15, 500)
 
@@ -60,18 +61,18 @@ class Cast:
     def _written(self, words: Sequence[str]) -> list[str]:
         return fold_script(" ".join(words), self.script, in_doubt=self.script == "traditional").split()
 
+    @cached_property
+    def _own_surnames(self) -> set[str]:
+        return {name[0] for name, own in self.people.items() if own > _LIKELY and name[1:] in self.people}
+
     def surname(self, name: str) -> str:
         """Or nothing. 猪 is one too, if both 猪八戒 and 八戒 are people."""
         plain, (surnames, tags) = (
             fold_script(name, "simplified") if self.script != "simplified" else name,
             _dictionary(),
         )
-        is_own = (
-            name[1:] in self.people
-            and tags.get(plain[0], "").startswith("n")
-            and plain[0] not in "子妻父兄弟"
-            and self.people[name] > 0.5
-        )
+        is_noun = tags.get(plain[0], "").startswith("n") and plain[0] not in "子妻父兄弟"
+        is_own = is_noun and name[0] in self._own_surnames and len(name) == 3
         size = 2 if plain[:2] in surnames else int(plain[0] in surnames or is_own)
         return name[:size] if 0 < len(name) - size < 3 else ""
 
@@ -106,6 +107,7 @@ class Cast:
                 for each in familiar
                 if not person.endswith((*titles, *familiar, *"子人王里一二三四五六七八九十"))
             ]
+            own += [person[0] + person[-1]] * (len(person) > 2 and person[0] + person[-1] in self.people)  # 牛王
             is_given = person in given and initials[person[0]] > 1  # 宝 is no surname in 宝玉 and 宝钗.
             if (
                 (surname := self.surname(person))
@@ -124,8 +126,9 @@ class Cast:
         return {
             name + each: name
             for name in list(self.people)[:_LEADING]
-            if self.people[name] >= _LIKELY and not _RELATIVE.search(name)
+            if not _RELATIVE.search(name)
             for each in endings
+            if max(self.people[name], self.people.get(name + each, 0)) >= _LIKELY
         }
 
     def styled(self, statements: Sequence[Statement]) -> dict[str, list[str]]:
@@ -155,7 +158,7 @@ def shown_links(cast: Cast, statements: Sequence[Statement], mentions: Mentions,
         if (
             is_whole
             and len(mentions.of(form)) >= _FEWEST
-            and all(name in forms or form.endswith(name) for name in things.names(form))
+            and all(name in forms or form.endswith(name) or name.endswith(form) for name in things.names(form))
         ):
             for link in _by_company(form, [each for each in meant if each != form], mentions, things):
                 if re.search("[姐妹]$|姑娘|丫[头頭]", form) and form[0] == link.name[0]:
@@ -173,39 +176,47 @@ def _longer_names(cast: Cast, mentions: Mentions, things: Things) -> Iterator[Li
     counts = {name: len(mentions.of(name)) for name in [*cast.people, *cast.given_names()]}
     longer: defaultdict[str, list[str]] = defaultdict(list)
     for person in cast.people:
-        for cut in range(1, len(person) - 1):
-            rest = person[cut:].lstrip("·")
-            if rest not in counts or rest in _TITLES or _RELATIVE.search(rest) or person in longer[rest]:
-                continue
-            # 闻孙权 is a verb before a full name, and 贾环贾兰 two names.
-            is_verb = _dictionary()[1].get(person[0]) == "v" and cast.surname(rest)
-            is_nickname = cut > 1 and person[:cut] not in counts and counts[person] > counts[rest] / _RAREST_NICKNAME
-            is_foreign = "·" in person[cut - 1 : cut + 1]
-            if cast.people[person] >= _LIKELY and (
-                is_foreign or is_nickname or (cast.surname(person) == person[:cut] and not is_verb)
-            ):
-                longer[rest].append(person)
+        for short in dict.fromkeys(_short_names(person, cast, counts)):
+            longer[short].append(person)
     for short, own in longer.items():
-        if not own:
-            continue
         first, *others = sorted(own, key=lambda name: -counts[name])
         rivals = [each for each in others if not each.endswith(first) and each not in things.names(short)]
         # A nickname before a name makes no other person, as another surname does.
         is_clear = all(counts[first] >= counts[each] * (_DOMINANT if len(each) == len(first) else 1) for each in rivals)
-        bare = np.setdiff1d(mentions.of(short), mentions.of(first) + len(first) - len(short))
-        if (
-            counts[first] >= 2
-            and is_clear
-            and len(bare) >= (1 if short in cast.people else _FEWEST)
-            and np.mean(distances(mentions.of(first), bare) < _NEAR) >= 0.5
-        ):
+        if counts[first] >= 2 and is_clear and _stands_for(short, first, cast, mentions):
             yield Link(first, short, "the end of a longer name")
-            nicknamed = (
-                each
-                for each in rivals
-                if len(each) > len(first) and counts[each] > max(_FEWEST, counts[first] / _DOMINANT)
-            )
+            least = max(_FEWEST, counts[first] / _DOMINANT)
+            nicknamed = (each for each in rivals if len(each) > len(first) and counts[each] > least)
             yield from (Link(each, short, "a nickname before a name") for each in nicknamed)
+
+
+def _short_names(person: str, cast: Cast, counts: Mapping[str, int]) -> Iterator[str]:
+    """What is left of a name without its surname, its nickname or its first part."""
+    for cut in range(1, len(person) - 1):
+        rest = person[cut:].lstrip("·")
+        if rest not in counts or rest in _TITLES or _RELATIVE.search(rest):
+            continue
+        # A full name may be seldom said, but then the tagger is sure of it, as it is not of a verb before a name.
+        is_rare = counts[person] < max(_SEVERAL, counts[rest] / _RAREST_NICKNAME)
+        is_verb = _dictionary()[1].get(person[0]) == "v" and cast.surname(rest)
+        is_nickname = cut > 1 and person[:cut] not in counts and not is_rare
+        if "·" in person[cut - 1 : cut + 1]:
+            yield from [rest] * (cast.people[person] >= _LIKELY)
+        elif is_nickname or (cast.surname(person) == person[:cut] and not is_verb):
+            yield from [rest] * (cast.people[person] >= (_SURE if is_rare else _LIKELY))
+
+
+def _stands_for(short: str, long: str, cast: Cast, mentions: Mentions) -> bool:
+    places = mentions.of(long)
+    bare = np.setdiff1d(mentions.of(short), places + len(long) - len(short))
+    if len(bare) < (1 if short in cast.people else _FEWEST):
+        return False
+    # 龙王 is any dragon king, unless the one who is named is about wherever it is said.
+    is_noun = not _dictionary()[1].get(short, "nr").startswith("nr") or len(short) == 2 < len(long) - 1
+    if is_noun and np.mean(distances(bare, places) < _SAME_EPISODE) < _MOSTLY:
+        return False
+    is_only_a_name = cast.people.get(short, 0) >= _SURE and short not in _dictionary()[1]
+    return bool(np.mean(distances(places, bare) < (_SAME_EPISODE if is_only_a_name else _NEAR)) >= 0.5)
 
 
 def _by_company(form: str, meant: Sequence[str], mentions: Mentions, things: Things) -> Iterator[Link]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from chengci.contrast.lines import PostScan
 from chengci.contrast.posts import Block, Posts
 from chengci.contrast.statistic import Comparison, discoveries, rises
 from chengci.contrast.strings import Finder
+from chengci.encode.units import keys
 from chengci.errors import ChengciError
 from chengci.lexicon.contents import Contents
 from chengci.lexicon.job import Job
@@ -97,7 +99,8 @@ class Meetings:
 
     def company(self, wanted: Sequence[str], things: Things, fdr: float) -> pl.DataFrame:
         """word, related, together, count, score and more, best first. Only the `wanted` names are company."""
-        names, is_wanted = self.finder.names, np.zeros(len(self.counts), bool)
+        names, is_wanted = pl.Series(self.finder.names, dtype=pl.String), np.zeros(len(self.counts), bool)
+        folded = keys(names)
         is_wanted[self.finder.indices(wanted)] = True
         tests, parts = len(self.heads) * int(is_wanted.sum()), []
         for head, together in zip(self.heads.tolist(), self.together, strict=True):
@@ -112,18 +115,13 @@ class Meetings:
                 np.full(len(others), rest),
             )
             found, figures = rises(comparison, tests, tests, fdr)
-            related = [names[at] for at in others[found]]
-            own = [fold_case(name) for name in things.names(names[head])]
-            is_other = [not any(name in each or each in name for name in own) for each in map(fold_case, related)]
-            rows = pl.DataFrame(
-                {
-                    "word": pl.Series([names[head]] * len(related), dtype=pl.String),
-                    "related": pl.Series(related, dtype=pl.String),
-                    "together": figures["count"],
-                    "count": self.counts[others[found]],
-                }
+            related, own = others[found], list(map(fold_case, things.names(names[head])))
+            pieces = [name[start:stop] for name in own for start, stop in combinations(range(len(name) + 1), 2)]
+            is_own = folded[related].str.contains_any(own) | folded[related].is_in(pieces)
+            rows = figures.rename({"count": "together"}).with_columns(
+                word=names[np.full(len(related), head)], related=names[related], count=self.counts[related]
             )
-            parts.append(rows.hstack(figures.drop("count")).filter(pl.Series(is_other, dtype=pl.Boolean)))
+            parts.append(rows.filter(~is_own))
         if not parts:
             raise ChengciError("the input has too few terms to relate")
         table = discoveries(pl.concat(parts), tests, fdr).filter(pl.col("ratio") >= _LEAST_RATIO)

@@ -45,7 +45,7 @@ _NAMED = re.compile(
 _NAMING = re.compile(f"{_SHORTENS}|{_RENAMES}")
 _SURNAMED = re.compile(rf"姓({_HAN}{{1,2}}?)[，,\s]*[单單双雙]?[名讳諱]({_HAN}{{1,2}})$")
 _GIVEN = re.compile(rf"[名讳諱]({_HAN})$")
-_STYLED = re.compile(rf"[，,\s]*[表本]?字({_HAN}{{2}})(?:[，,][后後]改字?({_HAN}{{2}}))?(?=[，,。；”]|者?也)")
+_STYLED = re.compile(rf"[，,\s]*[表本]?字({_HAN}{{2}})(?:[，,][后後]改字?({_HAN}{{2}}))?(?=[，,。．.；;”]|者?也)")
 _NICKNAMED = re.compile(
     rf"[，,]?(?:{_NICKNAMES})(?:[叫唤喚][做作]?|[为為曰是])?{_OPEN}?({_HAN}{{2,5}}){_CLOSE}?(?=[，,。；”]|$)"
 )

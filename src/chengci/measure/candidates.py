@@ -1,6 +1,7 @@
 """The table of all candidates, as a trie with one entry for each node in every array."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,7 @@ import polars as pl
 from chengci.encode.alphabet import Alphabet
 from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
+from chengci.run.store import Store
 from chengci.text.characters import LINE
 
 LEFT, RIGHT = 0, 1
@@ -18,7 +20,7 @@ BESIDE_UNIT, VARIETY, COMMONEST = range(3)
 _SPELLED_AT_ONCE = 2**16
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Candidates:
     """The first nodes are the alphabet's symbols, of which the marks have length and count 0."""
 
@@ -45,6 +47,14 @@ class Candidates:
     def freedom(self, nodes: Array) -> Array:
         freedom: Array = np.minimum(self.entropy[nodes, LEFT], self.entropy[nodes, RIGHT])
         return freedom
+
+    @contextmanager
+    def figures_set_aside(self, store: Store) -> Iterator[None]:
+        """In this block only the symbols have cohesion, entropy and shares. With little memory the rest is on disk."""
+        stored = {name: store.put(getattr(self, name)) for name in ("cohesion", "entropy", "shares")}
+        vars(self).update({name: getattr(self, name)[: len(self.alphabet)].copy() for name in stored})
+        yield
+        vars(self).update({name: each.take() for name, each in stored.items()})
 
     def first_units(self) -> Array:
         first = self.last_unit.copy()

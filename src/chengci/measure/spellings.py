@@ -12,6 +12,7 @@ from chengci.options import MAX_LENGTH
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
+from chengci.text.characters import LETTER
 
 
 def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.Series:
@@ -20,7 +21,8 @@ def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.
         return words
     rows = words.str.contains(r"\p{Cased}").arg_true()
     shared = runner.share((WordIndex.of(words.gather(rows).to_list(), corpus.alphabet), corpus.alphabet))
-    counts = pl.concat(runner.map(partial(_count_spellings, shared=shared), corpus.shards, "Spelling"))
+    shards = [each for each in corpus.shards if (corpus.alphabet.kinds[each.renumbering] == LETTER).any()]
+    counts = pl.concat(runner.map(partial(_count_spellings, shared=shared), shards or corpus.shards[:1], "Spelling"))
     totals = counts.group_by("row", "word").sum()
     best = totals.sort("count", "word", descending=[True, False]).unique("row", keep="first").sort("row")
     return words.clone().scatter(rows.gather(best["row"]), best["word"])
@@ -29,7 +31,7 @@ def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.
 def _count_spellings(shard: Shard, shared: Shared[tuple[WordIndex, Alphabet]]) -> pl.DataFrame:
     index, alphabet = shared.get()
     ids = shard.load()
-    near = _near(np.flatnonzero(ids >= alphabet.first_run), len(ids))
+    near = _near(np.flatnonzero((alphabet.kinds == LETTER).take(ids)), len(ids))
     rows, starts, sizes = index.places(ids[near])
     words = spell_places(shard.load(as_written=True)[near], starts, sizes, alphabet)
     return pl.DataFrame({"row": rows, "word": words}).group_by("row", "word").len("count")
@@ -39,4 +41,6 @@ def _near(runs: Array, size: int) -> Array | slice:
     """The positions that a word with one of these runs could reach. In most texts they are few."""
     if len(runs) * 2 * MAX_LENGTH > size:
         return slice(None)
-    return np.unique((runs[:, None] + np.arange(-MAX_LENGTH, MAX_LENGTH + 1)).clip(0, size - 1))
+    is_near = np.zeros(size, bool)
+    is_near[(runs[:, None] + np.arange(-MAX_LENGTH, MAX_LENGTH + 1)).clip(0, size - 1)] = True
+    return np.flatnonzero(is_near)

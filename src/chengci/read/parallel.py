@@ -24,7 +24,7 @@ from chengci.text.blocks import BLOCK
 
 R = TypeVar("R")
 #: What one worker reads at a time.
-TASK_BYTES = 2**24
+TASK_BYTES, _PIECES = 2**24, 64
 #: In these, the byte 0x0A is always a line end.
 _SPLITTABLE_ENCODINGS = ("utf-8", "utf-8-sig", "gb18030", "gbk", "gb2312", "big5", "big5hkscs", "cp932", "euc_jis_2004")
 
@@ -76,7 +76,9 @@ def _split(file: Source, request: Request) -> Iterator[Source]:
     with file.path.open("rb") as stream:
         start, line = 0, 1
         while start < file.size:
-            lines = np.count_nonzero(np.frombuffer(stream.read(TASK_BYTES), np.uint8) == ord("\n")) + 1
+            # Small pieces stay in the processor's cache.
+            pieces = (np.frombuffer(stream.read(-(-TASK_BYTES // _PIECES)), np.uint8) for _ in range(_PIECES))
+            lines = sum(np.count_nonzero(piece == ord("\n")) for piece in pieces) + 1
             while (rest := stream.readline(decoding.BLOCK_BYTES)) and not rest.endswith(b"\n"):
                 pass
             stop = min(stream.tell(), file.size)

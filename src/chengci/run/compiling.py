@@ -102,7 +102,7 @@ def ask_for_help(function: Any, signature: Sequence[Any]) -> None:
 
 
 def _compile_share(first: int, number: int, count: int) -> None:
-    gc.disable()
+    gc.set_threshold(200_000)
     for stage in "\n".join(_lines()[first:]).split("\n\n"):
         for line in list(filter(None, stage.split("\n")))[::-1][number::count]:
             name, *arguments = line.split()

@@ -5,12 +5,13 @@ between two letters or digits, so `Java` is not found in `JavaScript`.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from chengci.encode.tokens import GAP_POINT
 from chengci.measure import trie
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, inner_kernel, kernel
 from chengci.text import characters
 from chengci.text.characters import CODE_POINTS, HAN, INVISIBLE, KATAKANA, LETTER
 
@@ -49,10 +50,9 @@ class Matcher:
         return spans, self._word_of_node[nodes]
 
     def _match(self, points: Array, as_tokens: bool) -> tuple[Array, Array]:
-        kinds, forms = characters.kinds(), (characters.plain_forms(True), characters.caseless_forms())
-        folded, places = _fold(points, kinds, forms[1])
+        folded, places = _fold(points, kinds := characters.kinds(), characters.caseless_forms())
         nodes, lengths = trie.longest_matches(self._edges, self._id_of_point.take(folded), _OTHER + 1)
-        return _matches(nodes, lengths, self._prefix, self._counts, places, points, kinds, forms, as_tokens)
+        return _matches(nodes, lengths, self._prefix, self._counts, places, points, kinds, _capitals(), as_tokens)
 
 
 @kernel
@@ -91,7 +91,7 @@ def _matches(
     places: Array,
     points: Array,
     kinds: Array,
-    forms: tuple[Array, Array],
+    is_capital: Array,
     as_tokens: bool,
 ) -> tuple[Array, Array]:
     starts, count, most = np.empty(len(nodes) + 1, np.int32), 0, 0
@@ -102,13 +102,15 @@ def _matches(
     found, found_nodes, rows = np.empty((most, 2), np.int32), np.empty(most, np.int32), 0
     for start in starts[:count]:
         node, stop = nodes[start], np.int64(start) + lengths[start]
-        if start and not _is_edge(points[places[start - 1]], points[places[start]], kinds, forms, as_tokens):
+        before, first = points[places[max(start - 1, 0)]], points[places[start]]
+        if start and not _is_edge(kinds[before], kinds[first], is_capital[before], is_capital[first], as_tokens):
             continue
         while counts[node]:
             end = places[stop - 1] + 1
             while end < len(points) and kinds[points[end]] == INVISIBLE:
                 end += 1
-            is_edge = end == len(points) or _is_edge(points[places[stop - 1]], points[end], kinds, forms, as_tokens)
+            last, after = points[places[stop - 1]], points[end] if end < len(points) else np.uint32(0)
+            is_edge = _is_edge(kinds[last], kinds[after], is_capital[last], is_capital[after], as_tokens)
             if is_edge and counts[node] > counts[prefix[node]]:
                 found[rows, 0], found[rows, 1] = places[start], end if as_tokens else places[stop - 1] + 1
                 found_nodes[rows] = node
@@ -117,10 +119,12 @@ def _matches(
     return found[:rows], found_nodes[:rows]
 
 
-@kernel
-def _is_edge(before: int, after: int, kinds: Array, forms: tuple[Array, Array], as_tokens: bool) -> bool:
-    if min(kinds[before], kinds[after]) < LETTER:
-        return True
-    plain, caseless = forms
-    starts_capitals = plain[before] == caseless[before] and plain[after] != caseless[after]
-    return not as_tokens and (kinds[before] != kinds[after] or starts_capitals)
+@inner_kernel
+def _is_edge(kind: int, next_kind: int, is_capital: bool, is_next_capital: bool, as_tokens: bool) -> bool:
+    """It takes no arrays, since counting their references would cost more than all the rest."""
+    return min(kind, next_kind) < LETTER or (not as_tokens and (kind != next_kind or is_next_capital > is_capital))
+
+
+@cache
+def _capitals() -> Array:
+    return np.asarray(characters.plain_forms(True) != characters.caseless_forms())

@@ -18,20 +18,27 @@ from chengci.text.headings import BARE, MARKDOWN, ORDINAL, Heading, Line, read_h
 
 #: Chapters in one style, whose numbers do not start again.
 Volume: TypeAlias = list[Heading]
+#: More volumes than this, with fewer chapters each, are documents of their own, as laws are.
+_MOST_VOLUMES, _FEWEST_IN_A_VOLUME = 30, 15
 _SCHEMA = {"row": pl.Int64, "source": pl.String, "number": pl.Int64, "title": pl.String}
 #: Headings in another style are sections, and no volume, if the chapters are this many times as long.
 _SECTIONS_IN_A_CHAPTER = 2
 
 
-def find_chapters(marked: pl.DataFrame, pattern: str | None = None, each_source_apart: bool = False) -> pl.DataFrame:
+def find_chapters(
+    marked: pl.DataFrame, pattern: str | None = None, each_source_apart: bool = False, unasked: bool = False
+) -> pl.DataFrame:
     """row, source, number and title of each chapter, from the `heading_lines`. What is in no chapter is number 0.
 
     Chapters keep the numbers that the book gives them. Where those start again, as in a new volume, the count goes on.
-    With `each_source_apart`, it starts again with each source.
+    With `each_source_apart`, it starts again with each source. `unasked`, it finds none in a heap of documents.
     """
     lines: list[Line] = marked.rows()
     books = [list(own) for _, own in groupby(lines, lambda line: each_source_apart and line[1])]
-    chapters = [each for book in books for each in _counted_on(_volumes(book, pattern))]
+    volumes = [_volumes(book, pattern) for book in books]
+    chapters, count = [each for own in volumes for each in _counted_on(own)], sum(map(len, volumes))
+    if unasked and not pattern and count > _MOST_VOLUMES and len(chapters) < _FEWEST_IN_A_VOLUME * count:
+        chapters = []
     return pl.DataFrame(list(_with_fronts(chapters, lines)) if chapters else [], _SCHEMA, orient="row")
 
 

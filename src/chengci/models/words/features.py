@@ -10,12 +10,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from chengci.models.features import Feature
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, kernel, prefetch
 
 T = TypeVar("T")
 
 #: Features are 16-bit fixed point. That halves their memory, and holds values from -32 to 32.
 SCALE = 1024
+_AHEAD = 12
 #: Calls a function on slices that cover range(size), in parallel.
 Batcher = Callable[[Callable[[slice], None], int], None]
 
@@ -86,6 +87,8 @@ def inputs(tables: Sequence[FeatureTable], relatives: Relatives) -> Array:
 @kernel
 def _gather(values: Array, row_of_node: Array, nodes: Array, columns: Array, inputs: Array, start: int) -> None:
     for index in range(len(nodes)):
+        prefetch(row_of_node, nodes[min(index + 2 * _AHEAD, len(nodes) - 1)])
+        prefetch(values, row_of_node[np.uint64(nodes[min(index + _AHEAD, len(nodes) - 1)])] * values.shape[1])
         row = np.uint64(row_of_node[np.uint64(nodes[index])])
         for place in range(len(columns)):
             inputs[index, np.uint64(start + place)] = values[row, np.uint64(columns[place])]

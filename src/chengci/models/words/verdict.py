@@ -162,9 +162,12 @@ def shipped_networks() -> list[Network]:
 def judge(candidates: Candidates, corpus: Corpus, runner: Runner, max_length: int, included: Array) -> Verdict:
     first, second, third = shipped_networks()
     rounds = Rounds(candidates, corpus, runner, max_length, included)
-    rounds.first(first)
-    rounds.second(second)
-    return rounds.third(third)
+    with candidates.figures_set_aside(runner.store):
+        rounds.first(first)
+        rounds.second(second)
+        verdict = rounds.third(third)
+        del rounds
+    return verdict
 
 
 def lattice_weights(candidates: Candidates, nodes: Array, outputs: Array) -> tuple[Array, Array]:

@@ -40,5 +40,5 @@ def general_entries(words: pl.Series) -> pl.DataFrame:
 
 def in_general_dictionary(words: pl.Series) -> pl.Series:
     """Traditional spellings count as their simplified ones."""
-    known = general_words()["word"].implode()
-    return words.is_in(known) | fold_scripts(words, "simplified", in_doubt=True).is_in(known)
+    both = pl.concat([words, fold_scripts(words, "simplified", in_doubt=True)]).is_in(general_words()["word"].implode())
+    return both[: len(words)] | both[len(words) :]
