@@ -14,7 +14,8 @@ import openpyxl
 import polars as pl
 import pytest
 from conftest import run
-from test_formats import LAYOUTS, LOGS, TEXTS, learned, rows, saved, zipped
+from inputs import learned, rows, saved, zipped
+from test_formats import LAYOUTS, LOGS, TEXTS
 
 import chengci
 from chengci.read.formats import content

@@ -4,7 +4,8 @@ import json
 import random
 
 import pytest
-from test_formats import LEARNED, LOGS, POSTS, TEXTS, learned, saved, tarred, zipped
+from inputs import LEARNED, POSTS, learned, saved, tarred, zipped
+from test_formats import LOGS, TEXTS
 
 from chengci import ChengciError
 from chengci.read.sources.containers import zstd

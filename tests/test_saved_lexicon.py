@@ -25,7 +25,7 @@ def everything_in(path):
     metadata = pl.read_parquet_metadata(path)
     parts = [everything_in(base64.b64decode(value)) for key, value in metadata.items() if key.startswith("chengci.")]
     header = json.dumps(json.loads(metadata.get("chengci", "{}")), ensure_ascii=False)
-    return "".join([pl.read_parquet(path).write_csv(), header, *parts])
+    return "".join([pl.read_parquet(path).write_ndjson(), header, *parts])
 
 
 def rewritten(source, target, change):

@@ -21,7 +21,9 @@ from training.teachers import Teachers
 torch = pytest.importorskip("torch")
 
 from training import __main__ as command  # noqa: E402
+from training.fitting import Schedule  # noqa: E402
 from training.labels import __main__ as sampler  # noqa: E402
+from training.tagger import bert  # noqa: E402
 from training.tagger.network import TaggerNetwork  # noqa: E402
 
 TAGS = dict(zip(NAMES, ["PER"] * 4 + ["LOC", "nz", "LOC", "ORG", "nz", "nz"], strict=True))
@@ -55,7 +57,8 @@ class StandIns(Teachers):
             shapes |= {f"encoder.layer.0.{name}.weight": (width, width), f"encoder.layer.0.{name}.bias": width}
         for name in ("embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"):
             shapes |= {f"{name}.LayerNorm.gamma": width, f"{name}.LayerNorm.beta": width}
-        return tokens, {f"bert.{name}": self.rng.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+        arrays = {name: self.rng.standard_normal(shape, np.float32) for name, shape in shapes.items()}
+        return tokens, {f"bert.{n}": own * (1 if "word_" in n or "gamma" in n else 0.02) for n, own in arrays.items()}
 
     def word_vectors(self):
         words = sorted(set(rjieba.cut(STORY.read_text("utf-8"))))
@@ -101,6 +104,7 @@ def own_weights(tmp_path, monkeypatch):
 
 def test_every_model_is_fitted_and_then_used(toy_data, own_weights, monkeypatch):
     monkeypatch.setattr(command, "Teachers", StandIns)
+    monkeypatch.setattr(bert, "SCHEDULE", Schedule(steps=15_000, rate=0.03, decay=0))
     monkeypatch.setattr(texts, "GENRES", {name: each._replace(passages=1) for name, each in texts.GENRES.items()})
     for model in command.MODELS:
         options = ["--effort", "0.01", "--seed", "7", "--cache", str(toy_data / "cache")]

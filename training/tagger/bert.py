@@ -52,7 +52,7 @@ class BertTagger(torch.nn.Module):
         """By stretch and token, the score of each tag."""
         ids = np.pad(self._id_of_point[points], ((0, 0), (1, 0)), constant_values=self._opening)
         values = self._words[torch.from_numpy(ids)] + self._places[: ids.shape[1]]
-        values = torch.nn.functional.layer_norm(values, values.shape[-1:], *self._norm, eps=1e-12)
+        values = torch.nn.functional.layer_norm(values, values.shape[-1:], self._norm[0], self._norm[1], 1e-12)
         with torch.autocast("cpu", torch.bfloat16, enabled=self.training):
             scores: torch.Tensor = self.scores(self.layers(values.to(self.scores.weight.dtype)))
         return scores[:, 1:].float()
@@ -83,7 +83,7 @@ class BertTagger(torch.nn.Module):
 def _layer(given: Mapping[str, torch.Tensor], name: str) -> torch.nn.Module:
     inner, width = given[f"{name}.intermediate.dense.weight"].shape
     layer = torch.nn.TransformerEncoderLayer(width, width // _HEAD_WIDTH, inner, 0, "gelu", 1e-12, batch_first=True)
-    state = {}
+    state: dict[str, torch.Tensor] = {}
     for kind in ("weight", "bias"):
         state |= {f"{ours}.{kind}": given[f"{name}.{theirs}.{kind}"] for ours, theirs in _PARTS.items()}
         parts = [given[f"{name}.attention.self.{part}.{kind}"] for part in ("query", "key", "value")]

@@ -94,7 +94,8 @@ def reread(sentences: Sequence[Sentence], reader: Reader, known: Mapping[str, st
 def _marks(sentence: Sentence, spans: list[Span], known: Mapping[str, str]) -> list[Mark]:
     """Terms stay as they were marked, since BERT was shown too few to know better."""
     text, marks = sentence
-    doubts, sure = [mark for mark in marks if not mark.is_sure and mark.types == "term"], []
+    doubts = [mark for mark in marks if not mark.is_sure and mark.types == "term"]
+    sure: list[Mark] = []
     for start, stop, label in spans:
         types = known.get(text[start:stop], label.lstrip("?"))
         if types not in ("none", "borderline"):

@@ -14,6 +14,8 @@ _FIGURES = {"type": pl.String, "count": pl.Int64, "uses": pl.Int64, "confidence"
 
 def merged_entries(lexicons: Sequence[Contents], options: ListOptions) -> pl.DataFrame:
     """The lists add to those that each lexicon was made with. Only `include` brings back what one left out."""
+    if options.review is not None:
+        lexicons = [lexicon.filtered({"review": options.review}) for lexicon in lexicons]
     tables = [_unknown_entries(lexicon, options) for lexicon in lexicons]
     scripts = {lexicon.main.options.get("script") for lexicon in lexicons} - {None}
     script = scripts.pop() if len(scripts) == 1 else None

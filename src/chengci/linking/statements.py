@@ -43,6 +43,7 @@ _NAMED = re.compile(
     rf"[，,]?\s*(?:({_SHORTENS})|{_RENAMES})[：:\s]*(?:{_OPEN}|\*\*)?([\w·]{{2,16}})(?:{_CLOSE}|\*\*)?\s*(?=[，,。；;（(]|$)"
 )
 _NAMING = re.compile(f"{_SHORTENS}|{_RENAMES}")
+_IS_NAMING = re.compile("[为為做作名]|[俗别別全亦][称稱]")
 _SURNAMED = re.compile(rf"姓({_HAN}{{1,2}}?)[，,\s]*[单單双雙]?[名讳諱]({_HAN}{{1,2}})$")
 _GIVEN = re.compile(rf"[名讳諱]({_HAN})$")
 _STYLED = re.compile(rf"[，,\s]*[表本]?字({_HAN}{{2}})(?:[，,][后後]改字?({_HAN}{{2}}))?(?=[，,。．.；;”]|者?也)")
@@ -111,7 +112,7 @@ def read_sentence(sentence: str, terms: Container[str]) -> Iterator[tuple[str, s
         if (
             ending
             and not is_verb
-            and (named[1] or ending.name in terms or named[2] in terms or re.search("[为為做作名]", named[0]))
+            and (named[1] or ending.name in terms or named[2] in terms or _IS_NAMING.search(named[0]))
         ):
             yield from _introduced(named[1] or "", ending, named[2].split("或"))
     if "字" in sentence or _NICKNAMED.search(sentence):

@@ -130,7 +130,7 @@ def measure_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> pl.Da
     figures = survey(corpus, runner, list(dict.fromkeys(words)), 0).figures()
     splits = _splits(figures["word"], corpus.alphabet)
     counts = count_words(corpus, runner, pl.concat(splits["left", "right"]).to_list()).reshape(2, -1)
-    splits = splits.with_columns(left_count=counts[0], right_count=counts[1]).filter(counts.all(axis=0))
+    splits = splits.with_columns(left_count=counts[0], right_count=counts[1]).filter(counts.min(axis=0) > 0)
     splits = splits.join(figures, on="word")
     count, left, right = (splits[name].to_numpy() for name in ("count", "left_count", "right_count"))
     bits = cohesion_of(count, left, right, corpus.unit_count)

@@ -70,7 +70,7 @@ def describe(points: Array, row_of_point: Array, vectors: Vectors) -> Array:
     cuts = np.zeros((2, len(points) + 1, 4), np.int64)
     for index, cut in zip((vectors.index, general_index()), cuts, strict=True):
         best_cut(points, *index, cut)
-    return _describe(points, row_of_point, *cuts, np.empty((len(points), len(INPUTS)), np.int32))
+    return _describe(points, row_of_point, cuts[0], cuts[1], np.empty((len(points), len(INPUTS)), np.int32))
 
 
 @dataclass(frozen=True)

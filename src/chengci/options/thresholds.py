@@ -21,12 +21,12 @@ class ListOptions(Options, section="Lexicon"):
     known: _Lists = option(WORD_LISTS, "Leave out the words of your own dictionary.", ())
     exclude: _Lists = option(WORD_LISTS, "Never list these words.", ())
     include: _Lists = option(WORD_LISTS, "List these words whatever their figures.", ())
-
-
-class ThresholdOptions(ListOptions, section="Lexicon"):
     review: Parsed[Path | str | Frame | None, Path | Frame | None] = option(
         TABLE, "Follow and learn from this table's columns word, keep, list, type and same_as."
     )
+
+
+class ThresholdOptions(ListOptions, section="Lexicon"):
     min_count: int | None = option(whole(1), "Least count. Default: from the corpus size.")
     min_cohesion: float | None = option(NUMBER, "Least cohesion, in bits. Default: 0 for classic.")
     min_freedom: float | None = option(NUMBER, "Least freedom, in bits.")

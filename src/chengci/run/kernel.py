@@ -46,7 +46,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> Array:
     """They start where a cache line does. Rows and vector loads then straddle none, which can halve a kernel's time."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     room = np.zeros(size + _CACHE_LINE, np.uint8)
-    return room[-room.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape)
+    return np.asarray(room[-room.ctypes.data % _CACHE_LINE :][:size].view(dtype).reshape(shape))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
