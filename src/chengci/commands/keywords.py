@@ -42,13 +42,9 @@ def keywords(inputs: Input, options: KeywordsOptions) -> "DataFrame":
             least = plan.settings.min_count or (2 if corpus.unit_count < _SMALL_CORPUS else None)
             contents = job.contents(corpus, replace(plan, settings=replace(plan.settings, min_count=least)))
         contents.typed_entries(options.type)  # It refuses an unknown type.
-        things = things_in(Scan(job, sources, job.request(), Notes()), job.runner, contents)
-        table = find_keywords(
-            Scan(job, sources, job.request(), notes),
-            job.runner,
-            Keywords.of(contents, options.type, things),
-            options.top,
-        )
+        scan = Scan(job, sources, job.request(), notes, is_repeated=contents.terms is not None)
+        candidates = Keywords.of(contents, options.type, things_in(scan, job.runner, contents))
+        table = find_keywords(scan, job.runner, candidates, options.top)
         if job.given:
             notes.say()
     deliver_table(table, options.output)

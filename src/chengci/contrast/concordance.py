@@ -33,7 +33,7 @@ def concordance(job: Job, word: str, margin: int, top: int | None) -> pl.DataFra
     span = job.options.only(SpanOptions)
     notes, request = Notes(), job.request("yes" if span.since or span.until else "if evident")
     search = partial(_search, finder=finder, name=finder.index[word], margin=margin)
-    scan, occurrences, total = Scan(job, job.sources(notes), request, notes), [], 0
+    scan, occurrences, total = Scan(job, job.sources(notes), request, notes, is_repeated=False), [], 0
     for found, rows, _ in scan.map(search, "Searching"):
         found = found.filter(is_within(pl.col("time"), span)) if span.since or span.until else found
         occurrences.append((found.head(max(0, top - total)) if top else found).with_columns(pl.col("row") + rows))

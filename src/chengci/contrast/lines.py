@@ -14,6 +14,7 @@ from chengci.contrast.posts import Block, Posts
 from chengci.lexicon.job import Job
 from chengci.read import Chunk, Notes, Request, Source, map_chunks, quotations
 from chengci.run.kernel import Array
+from chengci.run.store import Shared, Store
 from chengci.text.chapters import find_chapters
 from chengci.text.headings import heading_lines
 from chengci.text.script import fold_script
@@ -42,18 +43,27 @@ class Lines:
 
 
 class Scan:
-    """Passes over the input. After one, it knows the chapter of each row."""
+    """Passes over the input. After one, it knows the chapter of each row.
 
-    def __init__(self, job: Job, sources: Iterable[Source], request: Request, notes: Notes) -> None:
+    If it `is_repeated`, the first pass leaves its batches in the spill folder, which is quicker than reading again.
+    """
+
+    def __init__(self, job: Job, sources: Iterable[Source], request: Request, notes: Notes, is_repeated: bool) -> None:
         self._job, self._sources, self._request, self._notes = job, sources, request, notes
+        self._store = Store(job.runner.store.folder, 0) if is_repeated else None
+        self._kept: list[tuple[Shared[Lines], int, int]] = []
         self._headings: list[pl.DataFrame] = []
 
     def map(self, function: Callable[[Lines], R], label: str) -> Iterator[tuple[R, int, int]]:
         """Each result, with the numbers of rows and of characters before its batch."""
-        self._headings.clear()
-        apply, rows, size = partial(_apply, function=function, request=self._request), 0, 0
+        if self._kept:
+            results = self._job.runner.map(partial(_apply_again, function=function), self._kept, label)
+            yield from ((result, rows, size) for result, (_, rows, size) in zip(results, self._kept, strict=True))
+            return
+        apply, rows, size = partial(_apply, function=function, request=self._request, store=self._store), 0, 0
         batches = map_chunks(apply, self._sources, self._request, self._job.runner, self._notes, label)
-        for result, headings, (own_rows, own_size), notes in batches:
+        for result, headings, (own_rows, own_size), notes, kept in batches:
+            self._kept += [(kept, rows, size)] if kept else []
             self._notes.add(notes)
             self._headings.append(headings.with_columns(pl.col("row") + rows))
             yield result, rows, size
@@ -87,9 +97,13 @@ def _apply_to_block(block: Block, function: Callable[[Lines], R]) -> tuple[R, in
     return function(Lines(rows, text, text)), len(text)
 
 
+def _apply_again(kept: tuple[Shared[Lines], int, int], function: Callable[[Lines], R]) -> R:
+    return function(kept[0].get())
+
+
 def _apply(
-    chunks: list[Chunk], function: Callable[[Lines], R], request: Request
-) -> tuple[R, pl.DataFrame, tuple[int, int], Notes]:
+    chunks: list[Chunk], function: Callable[[Lines], R], request: Request, store: Store | None
+) -> tuple[R, pl.DataFrame, tuple[int, int], Notes, Shared[Lines] | None]:
     notes = Notes()
     rows = quotations(chunks, request, notes).with_columns(pl.col("line").cast(pl.Int64), pl.col("text").fill_null(""))
     is_prose = pl.col("source").is_in([chunk.name for chunk in chunks if not chunk.is_table])
@@ -103,5 +117,7 @@ def _apply(
         may_be_wrapped = of_prose and source not in lists
         searched.append(hide_wrapping(own, request.options.unwrap, request.heading) if may_be_wrapped else own)
     prose = rows.filter("is_prose").select("row", "source", pl.col("text").str.strip_chars())
-    batch = Lines(rows, "".join(text), fold_script("".join(searched), request.options.script))
-    return function(batch), heading_lines(prose, request.heading), (rows.height, len(batch.text)), notes
+    whole, plain = "".join(text), fold_script("".join(searched), request.options.script)
+    batch = Lines(rows, whole, whole if plain == whole else plain)
+    kept = store.share(batch) if store else None
+    return function(batch), heading_lines(prose, request.heading), (rows.height, len(batch.text)), notes, kept

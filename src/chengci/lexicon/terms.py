@@ -15,6 +15,7 @@ from chengci.segmentation.vocabulary import Vocabulary
 
 #: Confidence times a slowly rising function of the uses: a sure term comes before a doubtful one that is commoner.
 SCORE = pl.col("confidence") * (pl.col("uses") - 0.5).clip(1.25).log(2)
+_MAY_TAKE_A_TYPE = 0.2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,9 +38,9 @@ class Terms(Pool):
             learned = reviewed_confidence(rows[judged], accepted.to_numpy(), rejected.to_numpy())
             rows = rows.with_columns(rows["confidence"].scatter(judged, learned))
         if len(judged) and not rows["given_type"].drop_nulls().is_in(TYPES).all():
-            rows = rows.with_columns(
-                type=with_own_types(rows.with_columns(pl.col("prior", "count", "uses").fill_null(1)))
-            )
+            likely = (rows["given_type"].is_not_null() | (rows["confidence"] >= _MAY_TAKE_A_TYPE)).arg_true()
+            types = with_own_types(rows[likely].with_columns(pl.col("prior", "count", "uses").fill_null(1)))
+            rows = rows.with_columns(rows["type"].scatter(likely, types))
         confidence = pl.when(IS_INCLUDED).then(1.0).otherwise("confidence")
         return replace(
             self,

@@ -115,7 +115,8 @@ def translated_name(ending: Ending, english: str, terms: Container[str]) -> str 
 def full_name(ending: Ending, short: str) -> str | None:
     """The name of which `short` is made. A short name that is made of none stands for a description."""
     name, start = ending.name, ending.clause.rfind(short[0], 0, len(ending.clause) - len(ending.name))
-    if short[0] not in name and start >= 0 and not re.search("[的之]|^[^（(]*[）)]", ending.clause[start:]):
+    start -= start > 0 and ending.clause[start - 1] in "（("
+    if short[0] not in name and start >= 0 and not re.search("[的之]", ending.clause[start:]):
         name = ending.clause[start:]
     elif ending.is_part and name in short:
         return None

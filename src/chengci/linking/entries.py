@@ -39,8 +39,15 @@ class Glossary:
     typed: list[str]
 
     @classmethod
-    def of(cls, scan: Scan | PostScan, runner: Runner, pool: Pool, about: Collection[str] | None = None) -> "Glossary":
-        """It is quicker `about` some names, and then holds little else."""
+    def of(
+        cls,
+        scan: Scan | PostScan,
+        runner: Runner,
+        pool: Pool,
+        about: Collection[str] | None = None,
+        is_listed: bool = True,
+    ) -> "Glossary":
+        """It is quicker `about` some names, and then holds little else. Unless it `is_listed`, it has no table."""
         terms = pool.filtered({"type": (), "top": None}).table
         reviewed = dict(pool.rows.drop_nulls("same_as")["word", "same_as"].rows())
         barred = {*pool.excluded, *pool.rows.filter(pl.col("verdict").eq_missing(False))["word"]}
@@ -66,12 +73,12 @@ class Glossary:
         ]
         watched = [*cast.people, *cast.forms(), *cast.titled(), *cast.given_names(), *cast.styled(statements), *styled]
         watched += [*possible, *(word for own in possible.values() for word in own)]
-        mentions = find_mentions(scan, runner, watched, [*terms["word"], *stated, *reviewed.values()])
-
-        counts, things = (
-            dict(mentions.table["word", "count"].rows()),
-            Things(_parted(reviewed, dict(mentions.table["word", "count"].rows())) | barred),
+        mentions = find_mentions(
+            scan, runner, watched, [*(terms["word"] if is_listed else ()), *stated, *reviewed, *reviewed.values()]
         )
+
+        counts = dict(mentions.table["word", "count"].rows())
+        things = Things(_parted(reviewed, counts) | barred)
         for links in (
             stated_links(_of_people(statements, set(cast.people)), counts, _frequencies(stated), _kin(terms, stated)),
             people.shown_links(cast, statements, mentions, things),
@@ -88,7 +95,7 @@ class Glossary:
     @classmethod
     def of_input(cls, job: Job, sources: Sequence[Source], pool: Pool) -> "Glossary":
         """The input has been read before, and all has been said of it."""
-        return cls.of(Scan(job, sources, job.request(), Notes()), job.runner, pool)
+        return cls.of(Scan(job, sources, job.request(), Notes(), is_repeated=True), job.runner, pool)
 
     def links_of(self, name: str) -> list[Link]:
         """All that hold its names together."""
@@ -144,7 +151,7 @@ class Glossary:
 def things_in(
     scan: Scan | PostScan, runner: Runner, contents: Contents, about: Collection[str] | None = None
 ) -> Things:
-    return Glossary.of(scan, runner, contents.terms, about).things if contents.terms else Things()
+    return Glossary.of(scan, runner, contents.terms, about, is_listed=False).things if contents.terms else Things()
 
 
 def links_in(job: Job, sources: Sequence[Source], pool: Pool) -> Callable[[str], list[Link]]:

@@ -31,11 +31,14 @@ _FIGURE_WEIGHT, _STEPS, AT_ONCE = 3, 15, 2**13
 def reviewed_confidence(terms: pl.DataFrame, is_accepted: Array, is_rejected: Array) -> Array:
     """`terms` has the judge's confidence as its `prior`."""
     prior, shift = terms["prior"].to_numpy().clip(1e-3, 1 - 1e-3), np.zeros(len(terms))
-    for is_example, sign in ((is_accepted, 1), (is_rejected, -1)):
-        if count := int(is_example.sum()):
-            examples = terms.filter(is_example).gather_every(count // MOST_EXAMPLES + 1)
-            alike = _likeness(terms, examples, terms[usual_rows(terms)])
-            shift += sign * np.maximum(alike, _UNLIKE * alike) * count / (count + _FEW)
+    lists = [(own, sign, int(own.sum())) for own, sign in ((is_accepted, 1), (is_rejected, -1)) if own.any()]
+    usual = terms[usual_rows(terms)]
+    likenesses = [_likeness(terms.filter(own).gather_every(size // MOST_EXAMPLES + 1), usual) for own, _, size in lists]
+    for start in range(0, len(terms), AT_ONCE):
+        traits = traits_of(terms[start : start + AT_ONCE])
+        for likeness, (_, sign, count) in zip(likenesses, lists, strict=True):
+            alike = likeness(traits)
+            shift[start : start + AT_ONCE] += sign * np.maximum(alike, _UNLIKE * alike) * count / (count + _FEW)
     limit = np.log1p((is_accepted | is_rejected).sum() / _FEW)
     # The surer the judge, the more decisions it takes to move a row.
     shift = shift.clip(-limit, limit) * (4 * prior * (1 - prior)) ** (_FEW / (_FEW + (is_accepted | is_rejected).sum()))
@@ -65,8 +68,8 @@ def standardiser(sample: Array) -> Callable[[Array], Array]:
     return lambda rows: ((rows - mean) / spread).clip(-4, 4)
 
 
-def _likeness(terms: pl.DataFrame, examples: pl.DataFrame, usual: pl.DataFrame) -> Array:
-    """Above zero for a term that is like the examples."""
+def _likeness(examples: pl.DataFrame, usual: pl.DataFrame) -> Callable[[Array], Array]:
+    """From traits to a figure that is above zero for a term that is like the examples."""
     both, is_example = pl.concat([examples, usual]), np.arange(len(examples) + len(usual)) < len(examples)
     standardised = standardiser(traits := traits_of(both))
     traits, width = standardised(traits), traits.shape[1]
@@ -77,9 +80,8 @@ def _likeness(terms: pl.DataFrame, examples: pl.DataFrame, usual: pl.DataFrame) 
     costs = np.where(is_example, 1, 2 * len(examples) / len(usual))
     weights = _logistic_regression(inputs, is_example, costs, penalties)[:width]
     low, high = (np.median(traits[rows] @ weights) for rows in (~is_example, is_example))
-    scores = [standardised(traits_of(part)) @ weights for part in terms.iter_slices(AT_ONCE)]
     # BLAS sums in an order that depends on its threads. Rounding hides that.
-    return np.asarray(np.round(np.concatenate(scores) - low - _ALIKE * (high - low), 4))
+    return lambda rows: np.round(standardised(rows) @ weights - low - _ALIKE * (high - low), 4)
 
 
 def _logistic_regression(inputs: Array, targets: Array, costs: Array, penalties: Array) -> Array:
