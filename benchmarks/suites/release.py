@@ -27,6 +27,7 @@ def run(corpora: Corpora) -> None:
             return cli(*arguments, repeats=1, environment=environment | {"NUMBA_CACHE_DIR": empty})
 
     laws, lists = corpora.unpacked("large/laws.txt.xz"), corpora.unpacked("lists/thuocl.tsv.xz")
+    page = corpora.folder / "report.html"
     tight = ["discover", "--min-count", "5", "--memory", "500M"]
     runs: list[tuple[str, Callable[..., Cost], Path, list[object]]] = [
         ("The sample, first run", first_run, ROOT / "examples/story.txt", ["terms"]),
@@ -35,9 +36,11 @@ def run(corpora: Corpora) -> None:
         ("100 MB of books", cli, corpora.novels, [*tight]),
         ("100 MB of books, first run", first_run, corpora.novels, [*tight]),
         ("100 MB of books", cli, corpora.novels, ["terms"]),
-        ("The laws", cli, laws, ["report", "-o", corpora.folder / "report.html"]),
+        ("The laws", cli, laws, ["report", "-o", page]),
         ("西游记", cli, corpora.xiyouji, ["discover", "--include", lists]),
     ]
+    for environment in (released, {}):  # Both compile here, and not in a run that is timed.
+        cli("report", corpora.head(laws, 10**6), "-o", page, repeats=1, environment=environment)
     for name, timed, path, command in runs:
         before, now = (timed(*command, path, environment=each) for each in (released, {}))
         shown = " ".join(getattr(each, "name", str(each)) for each in command)

@@ -11,6 +11,7 @@ import polars as pl
 from chengci.encode.alphabet import Alphabet
 from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
+from chengci.run.memory import release_freed
 from chengci.run.store import Store
 from chengci.text.characters import LINE
 
@@ -53,6 +54,7 @@ class Candidates:
         """In this block only the symbols have cohesion, entropy and shares. With little memory the rest is on disk."""
         stored = {name: store.put(getattr(self, name)) for name in ("cohesion", "entropy", "shares")}
         vars(self).update({name: getattr(self, name)[: len(self.alphabet)].copy() for name in stored})
+        release_freed()
         yield
         vars(self).update({name: each.take() for name, each in stored.items()})
 

@@ -27,6 +27,7 @@ _PAIRED = r"^(?:[^（(）)]|[（(][^（(）)]+[）)])+$"
 def read_mentions(corpus: Corpus, runner: Runner, share: float) -> pl.DataFrame:
     """word, the expected number of its mentions as each of TYPES, and the `best` chance of any one mention."""
     read = partial(_read, shared=runner.share((corpus.alphabet, points_of(corpus.alphabet.spellings))), share=share)
+    shipped_tagger().spans(points_of(["\n"]))  # Its tables are built here once, and not by every thread.
     # Several tasks to a shard, so that one short book keeps every core busy.
     parts = 4 if share == 1 else 1
     tasks = [(number, shard, part, parts) for number, shard in enumerate(corpus.shards) for part in range(parts)]

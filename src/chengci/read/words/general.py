@@ -19,7 +19,8 @@ def general_file() -> Path:
 def general_words() -> pl.DataFrame:
     schema = {"word": pl.String, "frequency": pl.Int64, "tag": pl.String}
     table = pl.read_csv(general_file(), has_header=False, separator=" ", quote_char=None, schema=schema)
-    return table.with_row_index("line").unique("word", keep="last", maintain_order=True)
+    # One word is in it twice. Hashes find that with a fifth of the memory.
+    return table.with_row_index("line").filter(pl.col("word").hash().is_last_distinct())
 
 
 @cache
