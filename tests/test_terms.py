@@ -304,3 +304,9 @@ def test_the_least_count_that_is_announced_is_the_one_used(story, caplog):
     caplog.set_level("INFO")
     found = chengci.terms(story * 45, dedupe=False)
     assert re.findall(r"min_count=(\d+)", caplog.text) == [str(found.options["min_count"])]
+
+
+def test_a_very_common_word_that_speaks_is_no_person(story):
+    speeches = "众人笑道：“好。”\n众人问道：“去哪里？”\n众人说道：“走罢。”\n"
+    people = chengci.terms(story.replace("裴望舒", "众人") + speeches, type="person")
+    assert ("众人" in people, "阿芷" in people) == (False, True)

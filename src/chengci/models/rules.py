@@ -13,6 +13,7 @@ RULES = {
     "free edge": "it is a known word and a character that mostly stands alone",
     "known part": "it is a compound of a known word",
     "same company": "it took the type of the names that have the same neighbours",
+    "never marked": "it is one of the commonest words, and the tagger never took it for a person",
 }
 
 

@@ -30,6 +30,9 @@ NETWORK_INPUTS = {"spelling": spelling.INPUTS, "judge": INPUTS, "corpus": CORPUS
 _CORPUS_SAY = 0.7
 #: A factor on the confidence of a string that is no run. The judge knows those only from the teachers, who err too.
 _TAGGER_ALONE = 0.77
+#: 众人 speaks as people do. Above this frequency in the general dictionary, such a word keeps this much confidence.
+_COMMONEST, _NEVER_MARKED = 6000, 0.2
+_PERSON, _SELDOM = TYPES.index("person"), 0.003
 #: From this confidence on, a term keeps its neighbours, by which a review's own types are learned.
 _WITH_NEIGHBOURS = 0.2
 
@@ -45,6 +48,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     table, nodes = runs.table, runs.nodes
     chances, uses, cohesion = np.zeros((len(strings), len(TYPES) + 1), np.float32), strings.uses, table.cohesion[nodes]
     judged_types, neighbours = np.zeros(len(strings), int), pl.Series(dtype=pl.List(pl.UInt16))
+    is_never_marked = np.zeros(len(strings), bool)
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
         corpus_say = (_CORPUS_SAY * (1 - 1 / runs.uses) * (1 - strings.covered[: len(runs)] ** 2))[:, None]
@@ -60,6 +64,10 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[: len(runs), 1])
         judged_types = chances[:, : len(TYPES)].argmax(axis=1)
         agree_on_types(chances[: len(runs)], evidence.sample, len(runs.alphabet))
+        is_person = chances[:, : len(TYPES)].argmax(axis=1) == _PERSON
+        is_common = evidence.entries["frequency"].fill_null(0).to_numpy() > _COMMONEST
+        is_seldom = strings.votes[:, _PERSON] < _SELDOM * strings.tagged_share * strings.counts
+        is_never_marked = is_common & is_person & is_seldom
         neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= _WITH_NEIGHBOURS)
         del evidence
         release_freed()
@@ -67,12 +75,14 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     # With less than one use of its own, or two if the tagger never marked it, a string loses confidence in proportion.
     support = np.minimum(uses / (2 - strings.best.clip(0, 0.5) * 2), 1)
     support[len(runs) :] *= _TAGGER_ALONE
+    support[is_never_marked] *= _NEVER_MARKED
     figures = {
         "cohesion": cohesion,
         "freedom": table.freedom(nodes),
         "left_entropy": table.entropy[nodes, LEFT],
         "right_entropy": table.entropy[nodes, RIGHT],
     }
+    is_retyped = judged_types != chances[:, : len(TYPES)].argmax(axis=1)
     judged = {
         "word": strings.words,
         "type": _names_of_types(chances),
@@ -82,7 +92,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         "uses": np.rint(uses).astype(np.int64),
         "length": strings.lengths,
         "neighbours": neighbours,
-        "rules": rule_bits({"same company": judged_types != chances[:, : len(TYPES)].argmax(axis=1)}),
+        "rules": rule_bits({"same company": is_retyped, "never marked": is_never_marked}),
     }
     unmeasured = len(strings) - len(runs)
     return pl.DataFrame(
