@@ -18,7 +18,7 @@ from chengci.commands.terms import terms
 from chengci.commands.trends import trends
 from chengci.errors import ChengciError
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ChengciError",
     "CorpusGenerator",

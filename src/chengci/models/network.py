@@ -38,14 +38,14 @@ def softmax(scores: Array) -> Array:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def each_batch(runner: Runner, function: Callable[[slice], None], size: int) -> None:
+def each_batch(runner: Runner, function: Callable[[slice], None], size: int, batch: int = _BATCH) -> None:
     """Call a function on slices that cover range(size), in parallel."""
 
     def run(starts: Sequence[int]) -> None:
         for start in starts:
-            function(slice(start, start + _BATCH))
+            function(slice(start, start + batch))
 
-    list(runner.map_here(run, runner.split(range(0, size, _BATCH), 8), "Judging"))
+    list(runner.map_here(run, runner.split(range(0, size, batch), 8), "Judging"))
 
 
 def to_tiles(features: Array) -> Array:

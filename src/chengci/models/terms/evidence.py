@@ -16,6 +16,7 @@ from chengci.models.terms.surroundings import Occurrences, sample_occurrences, s
 from chengci.models.vectors import DIMENSIONS, shipped_vectors
 from chengci.read import general_words
 from chengci.run.kernel import Array
+from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.text.script import fold_scripts
 
@@ -81,6 +82,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     simplified, spellings = (
         fold_scripts(each, "simplified") for each in (strings.words, alphabet.words.str.replace("\n", " "))
     )
+    release_freed()
     looks = look_at(simplified, network, runner)
     kinds, row_of_word = looks.kinds[: len(runs)], runs.row_of_node[: len(alphabet)]
     word_kinds = looks.kinds[row_of_word] * (row_of_word >= 0)[:, None]
@@ -101,9 +103,10 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     is_title = (cues[sample.neighbours] == [CUES.index("title_opening"), CUES.index("title_closing")]).all(axis=1)
     is_mark = (sample.neighbours >= FIRST_MARK) & (sample.neighbours < alphabet.first_unit)
     sampled = np.bincount(sample.rows, minlength=len(runs)).clip(1)
+    in_dictionary = general_words().filter(pl.col("word").hash().is_in(simplified.hash().implode()))
     return Evidence(
         strings=strings,
-        entries=simplified.to_frame("word").join(general_words(), "word", "left", maintain_order="left"),
+        entries=simplified.to_frame("word").join(in_dictionary, "word", "left", maintain_order="left"),
         looks=looks,
         as_word=figures(strings.words),
         relatives=relatives(strings, likeness),

@@ -32,6 +32,7 @@ _CORPUS_SAY = 0.7
 _TAGGER_ALONE = 0.77
 #: 众人 speaks as people do. Above this frequency in the general dictionary, such a word keeps this much confidence.
 _COMMONEST, _NEVER_MARKED = 6000, 0.2
+_AT_ONCE = 2**11
 _PERSON, _SELDOM = TYPES.index("person"), 0.003
 #: From this confidence on, a term keeps its neighbours, by which a review's own types are learned.
 _WITH_NEIGHBOURS = 0.2
@@ -51,6 +52,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     is_never_marked = np.zeros(len(strings), bool)
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
+        release_freed()
         corpus_say = (_CORPUS_SAY * (1 - 1 / runs.uses) * (1 - strings.covered[: len(runs)] ** 2))[:, None]
 
         def judge(batch: slice) -> None:
@@ -60,7 +62,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
                 own = chances[batch][: len(say)]
                 own += say * (softmax(shipped("corpus").apply(features[: len(say), : len(CORPUS_INPUTS)].copy())) - own)
 
-        each_batch(runner, judge, len(strings))
+        each_batch(runner, judge, len(strings), _AT_ONCE)
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[: len(runs), 1])
         judged_types = chances[:, : len(TYPES)].argmax(axis=1)
         agree_on_types(chances[: len(runs)], evidence.sample, len(runs.alphabet))
