@@ -104,16 +104,16 @@ class Glossary:
     def table(self) -> pl.DataFrame:
         """Best first. `names` has all of an entry's, the commonest first."""
         names = self._names()
+        is_chinese, is_name = pl.col("word").str.contains(r"\p{Han}"), pl.col("type") != "term"
         counts = dict(names["word", "count"].rows())
         own = {name: _alone(name, self.things.names(name), counts) for link in self.things.links for name in link[:2]}
         names = names.with_columns(
             thing=pl.col("word").replace({name: self.things.names(name)[0] for name in own}),
             count=pl.col("word").replace_strict(own, default=pl.col("count"), return_dtype=pl.Int64),
             definition=pl.col("word").replace_strict(self.definitions, default=None, return_dtype=pl.String),
-        ).sort("count", pl.col("word").str.len_chars(), "word", descending=[True, True, False])
+        ).sort("count", is_chinese, pl.col("word").str.len_chars(), "word", descending=[True, True, True, False])
         first = pl.col("^(source|line|chapter)$").sort_by("row", "word").first()
         # A short form says little of its type, so a rarer name that is one of a firm or a place has the say.
-        is_chinese, is_name = pl.col("word").str.contains(r"\p{Han}"), pl.col("type") != "term"
         entries = names.group_by("thing", maintain_order=True).agg(
             pl.col("word").first(),
             pl.col("type").sort_by(is_chinese, "standing", is_name, descending=True, maintain_order=True).first(),

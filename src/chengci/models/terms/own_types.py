@@ -10,13 +10,15 @@ from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array
 
 #: A term takes a user's only type from this many standard deviations above the usual terms on.
-_OF_ONE_TYPE, _RIDGE = 2.7, 4.4
+_OF_ONE_TYPE, _RIDGE = 3.6, 4.4
+#: That falls by this much each time that the number of types doubles.
+_WIDENING = 1.5
 #: If the examples themselves fall short of that, from this share of the way to them.
 _OF_THE_EXAMPLES = 0.55
 #: The end of a term tells more of its type than its start, or its figures.
 _TELLING, _FIGURES = {"first_": 0.5, "second_": 0.5, "last_": 1.3, "mean_character": 1.3}, 0.7
 #: Beside a term's traits, which weigh 1.
-_NEIGHBOURS, _CHARACTERS = 0.7, 0.85
+_NEIGHBOURS, _CHARACTERS = 0.9, 1.1
 _COMPONENTS, _MOST_CHARACTERS = 64, 1000
 
 
@@ -70,7 +72,7 @@ def with_own_types(terms: pl.DataFrame) -> pl.Series:
     standing_out = (scores - np.median(scores[usual], axis=0)) / (scores[usual].std(axis=0) + 1e-9)
     # The more types of their own there are, the more of the corpus they are meant to cover.
     is_own = ~np.isin(labels, TYPES)
-    least = _OF_ONE_TYPE - 1.2 * np.log2(is_own.sum())
+    least = _OF_ONE_TYPE - _WIDENING * np.log2(is_own.sum())
     # In a small corpus the examples are much of the background, and do not stand that far out themselves.
     if (typical := np.median(standing_out[given, owners])) <= least:
         least = _OF_THE_EXAMPLES * typical
