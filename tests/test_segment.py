@@ -109,3 +109,7 @@ def test_decisions_reach_the_segmenter(story, lexicon):
     assert "蓝色水母灯" in chengci.segment("他喜欢蓝色水母灯", lexicon=lexicon, include=["蓝色水母灯"])
     assert "泪流满面" in chengci.segment(story, include=["泪流满面"])
     assert "赤帆商会" not in chengci.segment(story, exclude=["赤帆商会"])
+
+
+def test_text_in_the_other_script_is_cut_at_the_same_places(story):
+    assert chengci.discover(story).segment("他們來到霧隱港") == ["他們", "來到", "霧隱港"]

@@ -9,7 +9,8 @@ from chengci.lexicon.pool import Pool
 from chengci.linking.entries import Glossary
 from chengci.page.document import Json
 from chengci.page.room import Room, by_column, in_turn
-from chengci.text.script import fold_script
+from chengci.text.characters import from_points
+from chengci.text.script import counterparts
 
 _MOST_ROWS, _NEAR_MISSES = 40_000, 800
 _WORD_COLUMNS = ("word", "count", "uses", "cohesion", "freedom", "confidence", "score")
@@ -70,9 +71,7 @@ def describe_glossary(glossary: Glossary, room: Room) -> Json:
 
 def script_table() -> list[str]:
     """Traditional characters, and the simplified one of each, so that a search finds either."""
-    characters = list(map(chr, range(0x4E00, 0x9FA6)))
-    pairs = zip(characters, fold_script("\n".join(characters), "simplified", in_doubt=True)[::2], strict=True)
-    return ["".join(side) for side in zip(*(pair for pair in pairs if pair[0] != pair[1]), strict=True)]
+    return list(map(from_points, counterparts()))
 
 
 def describe_distribution(pool: Pool) -> Json | None:

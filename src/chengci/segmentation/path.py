@@ -10,6 +10,7 @@ from chengci.segmentation.fallback import add_weights, general_words_for, langua
 from chengci.segmentation.vocabulary import Vocabulary
 from chengci.text import characters
 from chengci.text.characters import FOREIGN, HAN, KATAKANA, LETTER, MARK, NUMERALS, SPACE
+from chengci.text.script import counterparts
 
 #: Stand-ins in the alphabet for every ideograph, and every Latin run, that the lexicon lacks.
 _UNSEEN_IDEOGRAPH, _UNSEEN_RUN = "⺀", "unseenrun"
@@ -42,6 +43,8 @@ class BestPath:
         unseen_ideograph, _, unseen_run = ids[:3]
         id_of_point = alphabet.id_of_point.copy()
         id_of_point[(id_of_point == SPACE) & (characters.kinds() == HAN)] = unseen_ideograph
+        if len(general.points):
+            _read_other_script(id_of_point, vocabulary)
         # Runs are found by their hashes, in a sorted array.
         hashes, firsts = np.unique(symbols[symbols < 0], return_index=True)
         self._tables = (id_of_point, hashes, np.append(ids[symbols < 0][firsts], unseen_run).astype(np.uint32))
@@ -53,6 +56,14 @@ class BestPath:
         tokens = _tokens(points)
         ids = _ids(tokens.symbols, tokens.kinds, *self._tables)
         return _follow(*tokens, ids, self._lattice.best_words(ids)[1], self._numerals, points)
+
+
+def _read_other_script(id_of_point: Array, vocabulary: Vocabulary) -> None:
+    """A character that the corpus lacked is read as the one that it had for it: 們 as 们, or the reverse."""
+    own = characters.to_points("".join(unit for unit in vocabulary.units["word"].to_list() if len(unit) == 1))
+    for lacked, had in (counterparts(), counterparts()[::-1]):
+        is_new = ~np.isin(lacked, own) & np.isin(had, own)
+        id_of_point[lacked[is_new]] = id_of_point[had[is_new]]
 
 
 def _tokens(points: Array) -> Tokens:

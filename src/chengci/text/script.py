@@ -63,6 +63,14 @@ def fold_scripts(lines: pl.Series, script: str | None, in_doubt: bool = False) -
     return lines if folded == text else pl.Series(lines.name, folded.split(_BETWEEN), pl.String)
 
 
+@cache
+def counterparts() -> tuple[Any, Any]:
+    """The code points of traditional characters, and of the simplified one of each."""
+    points = np.arange(0x4E00, 0x9FA6, dtype=np.uint32)
+    simplified = _points(_converted("\n".join(map(chr, points.tolist())), "tw2s"))[::2]
+    return points[points != simplified], simplified[points != simplified]
+
+
 def _points(text: str) -> Any:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
