@@ -13,7 +13,7 @@ from chengci.run.kernel import Array
 from chengci.text.characters import CODE_POINTS
 from training.fitting import drawer
 
-OUTSIDE, ANY_TAG = 1, 2**TAG_COUNT - 1
+OUTSIDE = 1
 ANY_TYPE = " ".join(TYPES)
 
 

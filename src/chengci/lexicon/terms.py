@@ -7,7 +7,7 @@ import polars as pl
 
 from chengci.encode.units import keys
 from chengci.lexicon.pool import IS_EXCLUDED, IS_INCLUDED, SCHEMA, Pool
-from chengci.models.terms.judging import types_by_spelling
+from chengci.models.terms.judging import MAY_TAKE_A_TYPE, types_by_spelling
 from chengci.models.terms.own_types import with_own_types
 from chengci.models.terms.review import reviewed_confidence
 from chengci.options.thresholds import TYPES
@@ -15,7 +15,6 @@ from chengci.segmentation.vocabulary import Vocabulary
 
 #: Confidence times a slowly rising function of the uses: a sure term comes before a doubtful one that is commoner.
 SCORE = pl.col("confidence") * (pl.col("uses") - 0.5).clip(1.25).log(2)
-_MAY_TAKE_A_TYPE = 0.2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,7 +37,7 @@ class Terms(Pool):
             learned = reviewed_confidence(rows[judged], accepted.to_numpy(), rejected.to_numpy())
             rows = rows.with_columns(rows["confidence"].scatter(judged, learned))
         if len(judged) and not rows["given_type"].drop_nulls().is_in(TYPES).all():
-            likely = (rows["given_type"].is_not_null() | (rows["confidence"] >= _MAY_TAKE_A_TYPE)).arg_true()
+            likely = (rows["given_type"].is_not_null() | (rows["confidence"] >= MAY_TAKE_A_TYPE)).arg_true()
             types = with_own_types(rows[likely].with_columns(pl.col("prior", "count", "uses").fill_null(1)))
             rows = rows.with_columns(rows["type"].scatter(likely, types))
         confidence = pl.when(IS_INCLUDED).then(1.0).otherwise("confidence")

@@ -12,6 +12,7 @@ from chengci.contrast.lines import Lines, PostScan, Scan
 from chengci.lexicon.contents import Contents
 from chengci.lexicon.job import Job
 from chengci.lexicon.pool import Pool
+from chengci.lexicon.terms import SCORE
 from chengci.linking import contractions, people
 from chengci.linking.links import Link, Things, stated_links
 from chengci.linking.mentions import Mentions, find_mentions
@@ -124,8 +125,7 @@ class Glossary:
             names="word",
             uses=pl.min_horizontal("uses", "count").sum(),
         )
-        score = pl.col("confidence") * (pl.col("uses") - 0.5).clip(1.25).log(2)
-        return entries.sort(score, "word", descending=[True, False]).drop("thing", "uses")
+        return entries.sort(SCORE, "word", descending=[True, False]).drop("thing", "uses")
 
     def aliases(self) -> Aliases:
         linked = self.table().filter(pl.col("names").list.len() > 1)

@@ -200,10 +200,10 @@ def _short_names(person: str, cast: Cast, counts: Mapping[str, int]) -> Iterator
         is_rare = counts[person] < max(_SEVERAL, counts[rest] / _RAREST_NICKNAME)
         is_verb = _dictionary()[1].get(person[0]) == "v" and cast.surname(rest)
         is_nickname = cut > 1 and person[:cut] not in counts and not is_rare
-        if "·" in person[cut - 1 : cut + 1]:
-            yield from [rest] * (cast.people[person] >= _LIKELY)
-        elif is_nickname or (cast.surname(person) == person[:cut] and not is_verb):
-            yield from [rest] * (cast.people[person] >= (_SURE if is_rare else _LIKELY))
+        is_foreign = "·" in person[cut - 1 : cut + 1]
+        is_parted_here = is_foreign or is_nickname or (cast.surname(person) == person[:cut] and not is_verb)
+        if is_parted_here and cast.people[person] >= (_SURE if is_rare and not is_foreign else _LIKELY):
+            yield rest
 
 
 def _stands_for(short: str, long: str, cast: Cast, mentions: Mentions) -> bool:

@@ -136,7 +136,8 @@ def _introduced(shortening: str, ending: Ending, names: list[str]) -> Iterator[t
     """A short name for a description, or for several things together, is defined and not linked."""
     for other in (name.strip() for name in names if re.fullmatch(r"[\w·&. -]{2,24}(?<!的)", name)):
         if not shortening:
-            yield from [("other name", ending.name, other)] * (not ending.is_part)
+            if not ending.is_part:
+                yield "other name", ending.name, other
         elif shortening[0] not in "统統合" and (name := full_name(ending, other)):
             yield "short name", name, other
         elif other[0] not in "本各该該":

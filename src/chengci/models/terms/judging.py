@@ -34,8 +34,8 @@ _TAGGER_ALONE = 0.77
 _COMMONEST, _NEVER_MARKED = 6000, 0.2
 _AT_ONCE = 2**11
 _PERSON, _SELDOM = TYPES.index("person"), 0.003
-#: From this confidence on, a term keeps its neighbours, by which a review's own types are learned.
-_WITH_NEIGHBOURS = 0.2
+#: From this confidence on, a term may take a review's own type, and so keeps the neighbours by which that is learned.
+MAY_TAKE_A_TYPE = 0.2
 
 
 @cache
@@ -70,7 +70,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         is_common = evidence.entries["frequency"].fill_null(0).to_numpy() > _COMMONEST
         is_seldom = strings.votes[:, _PERSON] < _SELDOM * strings.tagged_share * strings.counts
         is_never_marked = is_common & is_person & is_seldom
-        neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= _WITH_NEIGHBOURS)
+        neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= MAY_TAKE_A_TYPE)
         del evidence
         release_freed()
         uses = uses_alone(strings, 1 - chances[:, -1])
