@@ -7,7 +7,7 @@ import regex
 
 from chengci.run.kernel import Array, kernel
 from chengci.text import characters
-from chengci.text.characters import CODE_POINTS
+from chengci.text.characters import BLANK, CODE_POINTS, NEW_LINE
 
 
 @cache
@@ -108,7 +108,7 @@ def spaced_text(points: Array, cuts: Array, is_blank: Array) -> Array:
         point = points[at]
         blank = is_blank[point]
         is_cut = at == cuts[word]
-        spaced[end] = ord(" ")
+        spaced[end] = BLANK
         end += is_cut & (not blank) & (not was_blank)
         spaced[end] = point
         end, word, was_blank = end + 1, word + is_cut, blank
@@ -124,12 +124,12 @@ def spaced_words(points: Array, spans: Array) -> Array:
     spaced, end, row = np.empty(size, np.uint32), 0, 0
     for at in range(len(points)):
         while row < len(spans) and spans[row, 0] == at:
-            spaced[end] = ord(" ")
-            end += end > 0 and spaced[end - 1] != ord("\n")
+            spaced[end] = BLANK
+            end += end > 0 and spaced[end - 1] != NEW_LINE
             for inner in range(at, spans[row, 1]):
                 spaced[end] = points[inner]
                 end += 1
             row += 1
-        spaced[end] = ord("\n")
-        end += points[at] == ord("\n")
+        spaced[end] = NEW_LINE
+        end += points[at] == NEW_LINE
     return spaced[:end]

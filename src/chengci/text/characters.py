@@ -13,6 +13,8 @@ CODE_POINTS = 0x110000
 # The order matters: kernels test ranges of kinds. GAP is one space between two Latin runs, as in Spring Boot.
 LINE, SPACE, GAP, INVISIBLE, MARK, ATTACHED, FOREIGN, JOINER, HAN, HIRAGANA, KATAKANA, LETTER, DIGIT = range(13)
 
+#: For kernels, in which `ord` would be slow to compile.
+NEW_LINE, BLANK = b"\n "
 JOINERS = "·‧・•"
 NUMERALS = "〇零一二三四五六七八九十百千万萬亿億"
 #: The micro sign and the final sigma.
