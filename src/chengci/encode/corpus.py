@@ -51,12 +51,13 @@ class Stretch:
 
     def load(self, margin: int) -> Array:
         """The ids, with one id of context before them and `margin` after."""
-        ids = np.full(1 + sum(shard.size for shard in self.shards) + margin, LINE, self.shards[0].renumbering.dtype)
-        end = 1
+        ids = np.empty(1 + sum(shard.size for shard in self.shards) + margin, self.shards[0].renumbering.dtype)
+        ids[0], end = LINE, 1
         for shard in self.shards:
             own = shard.load()
             ids[end : end + len(own)] = own
             end += len(own)
+        ids[end : end + margin] = LINE
         for shard in self.before:
             ids[0] = shard.load()[-1]
         if ids[end - 1] != LINE:
@@ -103,6 +104,8 @@ class EncodedBlock:
 def build_corpus(
     sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes, min_count: int | None
 ) -> Corpus:
+    # Tables and the first kernel load while the first file's encoding is detected.
+    runner.threads.submit(encode, "\n", mixed)
     encode_chunks = partial(_encode, request=request, mixed=mixed, store=runner.store)
     blocks = list(map_chunks(encode_chunks, sources, request, runner, notes, "Reading"))
     return assemble_corpus(blocks, mixed, runner, notes, min_count)
@@ -181,7 +184,7 @@ def encode_batch(batch: Batch, names: list[str], mixed: bool, dedupe: bool | Non
     if batch.labels is not None:
         fingerprints.append(evidence.post_fingerprints(tokens, batch.labels["digest"].fill_null(0).to_numpy()))
     if mixed and block.runs:
-        skipped.append(evidence.foreign_spans(tokens.symbols, tokens.kinds))
+        skipped.append(evidence.foreign_spans(tokens))
     if mixed and dedupe is not False:
         skipped.append(evidence.stutter_spans(block.ids, tokens))
         is_row = np.zeros(0, bool) if batch.labels is None else np.array(batch.labels["is_row"])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import fields
 from functools import partial
 
 import numpy as np
@@ -93,8 +92,8 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
     tasks = runner.split(range(layout.partitions), 16, at_least=layout.partitions // 16)
     for done, (tallies, part) in enumerate(runner.map(find, tasks, "Measuring"), 1):
         singles.add(tallies)
-        parts += part
-        found += sum(len(each.count) for each in part)
+        parts.append(part)
+        found += len(part.count)
         if found > most:
             expected = found * len(tasks) // done
             raise ChengciError(
@@ -115,12 +114,9 @@ def _partition(stretch: Stretch, layout: Layout, store: Store | None) -> Indexed
 
 def _find(
     partitions: Sequence[int], stretches: Sequence[Indexed | Spilled], layout: Layout, min_count: int, symbols: int
-) -> tuple[Tallies, list[Found]]:
-    singles = Tallies(symbols)
-    return singles, [
-        neighbours.find(windows.collect(stretches, partition, layout), layout, min_count, singles)
-        for partition in partitions
-    ]
+) -> tuple[Tallies, Found]:
+    collected = (windows.collect(stretches, partition, layout) for partition in partitions)
+    return neighbours.find(collected, layout, min_count, symbols)
 
 
 def _join(singles: Tallies, parts: list[Found], first_unit: int) -> Found:
@@ -131,13 +127,12 @@ def _join(singles: Tallies, parts: list[Found], first_unit: int) -> Found:
     head = Found(0 * symbols, symbols, length, singles.count, *neighbours.summarise(singles.count, singles.sides))
     parts.insert(0, head)
     end = sum(len(part.count) for part in parts)
-    columns = {field.name: getattr(head, field.name) for field in fields(Found)}
-    table = Found(**{name: np.empty((end, *first.shape[1:]), first.dtype) for name, first in columns.items()})
+    table = Found(*(np.empty((end, *column.shape[1:]), column.dtype) for column in head))
     while parts:
         part = parts.pop()
         start = end - len(part.count)
-        for name in columns:
-            getattr(table, name)[start:end] = getattr(part, name)
+        for column, own in zip(table, part, strict=True):
+            column[start:end] = own
         table.parent[start:end] = np.where(part.parent < 0, ~part.parent, part.parent + start)
         end = start
     return table

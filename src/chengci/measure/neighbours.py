@@ -5,8 +5,9 @@ group is a candidate. Sums of n·log2(n) are kept in fixed point, so that they d
 of addition, and so not on the partitioning.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,21 +17,27 @@ from chengci.run.kernel import Array, Int, inner_kernel, kernel
 
 #: A tally of one side: Σ n·log2(n), the occurrences beside a unit, distinct units, the commonest one's count.
 INFORMATION, BESIDE_UNIT, VARIETY, COMMONEST = range(4)
+_Tally: TypeAlias = tuple[Int, Int, Int, Int]
+_NOTHING = 0, 0, 0, 0
 _SCALE = 2**22
 _TABLE_SIZE = 2**12
 # The columns of the kernel's result. The left side's tally follows them, then the right side's.
 _PARENT, _LAST_UNIT, _LENGTH, _COUNT, _TALLIES = range(5)
+_WIDTH, _FOUND_AT_ONCE = _TALLIES + 8, 2**13
+#: A group that waits on the stack has the same first columns, and then the range of its windows.
+_START, _STOP = _TALLIES, _TALLIES + 1
+#: What a group notes of each symbol beside it, and where that symbol's next window goes.
+_LEFT_COUNT, _NEXT_COUNT, _NEXT_ROWS, _CURSOR = range(4)
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     """Candidates of two or more units, each after its prefix."""
 
     #: The prefix's row, or for a pair the bitwise complement of its first unit.
     parent: Array
     last_unit: Array
     length: Array
-    count: Array
+    count: Array  # type: ignore[assignment]
     entropy: Array
     shares: Array
 
@@ -48,8 +55,24 @@ class Tallies:
         self.sides[..., COMMONEST] = np.maximum(self.sides[..., COMMONEST], other.sides[..., COMMONEST])
 
 
-def find(windows: Array, layout: Layout, min_count: int, singles: Tallies) -> Found:
-    rows = _split(windows, layout.first_unit, min_count, _information_table(), singles.count, singles.sides)
+def find(partitions: Iterable[Array], layout: Layout, min_count: int, symbols: int) -> tuple[Tallies, Found]:
+    """From the windows of each of some partitions."""
+    singles, parts, node = Tallies(symbols), [_summarised(np.zeros((0, _WIDTH), np.int64))], 0
+    scratch = np.zeros((symbols, 4), np.int64), np.empty((2, symbols + 1), np.uint32)
+    shared = layout.first_unit, min_count, _information_table(), singles.count, singles.sides, *scratch
+    found = np.empty((_FOUND_AT_ONCE, _WIDTH), np.int64)
+    for windows in partitions:
+        orders = np.tile(np.arange(len(windows) + 1, dtype=np.uint32), (2, 1))
+        stack, height = np.empty((min(len(windows), symbols * layout.width) + 1, _STOP + 1), np.int64), 1
+        stack[0] = 0, 0, 0, 0, 0, len(windows)
+        while height:
+            height, rows = _split(windows, *shared, orders, stack, height, found, node)
+            parts.append(_summarised(found[:rows]))
+            node += rows
+    return singles, Found(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _summarised(rows: Array) -> Found:
     count = rows[:, _COUNT].copy()
     return Found(
         rows[:, _PARENT].astype(np.int32),
@@ -79,99 +102,101 @@ def _information_table() -> Array:
 
 
 @inner_kernel
-def _tally(tally: Array, at: Int, symbol: Int, count: Int, first_unit: int, table: Array) -> None:
-    """Add one kind of neighbour. Boundaries are each seen once, and 1·log(1) is 0."""
-    information = table[count] if count < _TABLE_SIZE else np.int64(np.rint(count * np.log2(count) * _SCALE))
+def _tallied(tally: _Tally, symbol: Int, count: Int, first_unit: int, table: Array) -> _Tally:
+    """With one more kind of neighbour. Boundaries are each seen once, and 1·log(1) is 0."""
+    information = table[np.uint64(count)] if count < _TABLE_SIZE else np.int64(np.rint(count * np.log2(count) * _SCALE))
     is_unit = symbol >= first_unit
-    tally[at + INFORMATION] += information * (symbol >= FIRST_MARK)
-    tally[at + BESIDE_UNIT] += count * is_unit
-    tally[at + VARIETY] += is_unit
-    tally[at + COMMONEST] = max(tally[at + COMMONEST], count * is_unit)
+    return (
+        tally[INFORMATION] + information * (symbol >= FIRST_MARK),
+        tally[BESIDE_UNIT] + count * is_unit,
+        tally[VARIETY] + is_unit,
+        max(tally[COMMONEST], count * is_unit),
+    )
+
+
+@inner_kernel
+def _add(sides: Array, symbol: Int, side: int, tally: _Tally) -> None:
+    for at in range(COMMONEST):
+        sides[symbol, side, at] += tally[at]
+    sides[symbol, side, COMMONEST] = max(sides[symbol, side, COMMONEST], tally[COMMONEST])
 
 
 @kernel
 def _split(
-    windows: Array, first_unit: int, min_count: int, table: Array, single_count: Array, single_sides: Array
-) -> Array:
-    size, max_length = len(windows), windows.shape[1] - FIRST - 1
-    symbol_count = len(single_count)
-    singles = single_sides.reshape(-1)
-    # Groups at even depths lie in the first order and their children in the second, and so on in turn.
-    orders = np.empty((2, size + 1), np.uint32)
-    for row in range(size):
-        orders[0, row] = row
-    left_count, next_count = np.zeros(symbol_count, np.int64), np.zeros(symbol_count, np.int64)
-    cursor, step = np.zeros(symbol_count, np.uint32), np.zeros(symbol_count, np.uint32)
-    left_seen, next_seen = np.empty(symbol_count + 1, np.uint32), np.empty(symbol_count + 1, np.uint32)
-    width = _TALLIES + 8
-    found = np.zeros(width * 1024, np.int64)
-    found_count = 0
-    stack: list[tuple[Int, ...]] = [(0, size, 0, 0, 0, 0)]
-    while stack:
-        start, stop, depth, parent, symbol, count = stack.pop()
-        order, column = orders[depth & 1], np.uint64(FIRST + depth)
-        members = range(np.uint64(start), np.uint64(stop))
+    windows: Array,
+    first_unit: int,
+    min_count: int,
+    table: Array,
+    single_count: Array,
+    single_sides: Array,
+    beside: Array,
+    seen: Array,
+    orders: Array,
+    stack: Array,
+    height: int,
+    found: Array,
+    first_node: int,
+) -> tuple[int, int]:
+    """Work off the stack of groups until it is empty or `found` is full. Returns how many rows each then has."""
+    size, max_length, rows = len(windows), windows.shape[1] - FIRST - 1, 0
+    while height and rows < len(found):
+        height -= 1
+        symbol, depth = stack[height, _LAST_UNIT], stack[height, _LENGTH]
+        # Groups at even depths lie in the first order and their children in the second, and so on in turn.
+        own, column, end = np.uint64(depth & 1), np.uint64(FIRST + depth), stack[height, _START]
+        members = range(np.uint64(end), np.uint64(stack[height, _STOP]))
         left_kinds = next_kinds = np.uint64(0)
         for member in members:
-            row = order[member]
+            row = orders[own, member]
             following = windows[row, column]
-            next_seen[next_kinds] = following
-            next_kinds += np.uint64(cursor[following] == 0)
-            cursor[following] += 1
-            next_count[following] += windows[row, REPEATS]
+            seen[1, next_kinds] = following
+            next_kinds += np.uint64(beside[following, _NEXT_ROWS] == 0)
+            beside[following, _NEXT_ROWS] += 1
+            beside[following, _NEXT_COUNT] += windows[row, REPEATS]
 
-        node = ~symbol
-        if depth == 1:
-            for following in next_seen[:next_kinds]:
-                pairs = next_count[following]
-                single_count[symbol] += pairs * (symbol >= first_unit)
-                _tally(singles, symbol * 8 + 4, np.int64(following), pairs, first_unit, table)
-                _tally(singles, np.int64(following) * 8, symbol, pairs, first_unit, table)
-        elif depth > 1:
+        node, lefts, rights = ~symbol, _NOTHING, _NOTHING
+        if depth > 1:
             for member in members:
-                row = order[member]
+                row = orders[own, member]
                 left = windows[row, LEFT]
-                left_seen[left_kinds] = left
-                left_kinds += np.uint64(left_count[left] == 0)
-                left_count[left] += windows[row, REPEATS]
-            node, at = found_count, found_count * width
-            found_count += 1
-            if at == len(found):
-                found = _doubled(found)
-            found[at + _PARENT], found[at + _LAST_UNIT] = parent, symbol
-            found[at + _LENGTH], found[at + _COUNT] = depth, count
-            for left in left_seen[:left_kinds]:
-                _tally(found, at + _TALLIES, np.int64(left), left_count[left], first_unit, table)
-                left_count[left] = 0
-            for following in next_seen[:next_kinds]:
-                _tally(found, at + _TALLIES + 4, np.int64(following), next_count[following], first_unit, table)
+                seen[0, left_kinds] = left
+                left_kinds += np.uint64(beside[left, _LEFT_COUNT] == 0)
+                beside[left, _LEFT_COUNT] += windows[row, REPEATS]
+            for kind in range(left_kinds):
+                left = np.int64(seen[0, kind])
+                lefts, beside[left, _LEFT_COUNT] = (
+                    _tallied(lefts, left, beside[left, _LEFT_COUNT], first_unit, table),
+                    0,
+                )
+            for at in range(_TALLIES):
+                found[rows, at] = stack[height, at]
+            node = first_node + rows
 
-        can_grow = depth < max_length and symbol >= first_unit
-        end = start
-        for following in next_seen[:next_kinds]:
-            rows, count = np.int64(cursor[following]), next_count[following]
-            next_count[following] = 0
-            if depth == 0 or (can_grow and following >= first_unit and count >= min_count):
-                stack.append((end, end + rows, depth + 1, node, np.int64(following), count))
-                cursor[following], step[following] = end, 1
-                end += rows
-            else:  # Dropped windows all go to one spare slot.
-                cursor[following], step[following] = size, 0
-        if end > start:
-            children = orders[1 - (depth & 1)]
+        can_grow, siblings = depth < max_length and symbol >= first_unit, height
+        for kind in range(next_kinds):
+            following = np.int64(seen[1, kind])
+            count, stop = beside[following, _NEXT_COUNT], end + beside[following, _NEXT_ROWS]
+            rights = _tallied(rights, following, count, first_unit, table)
+            if depth == 1:
+                single_count[symbol] += count * (symbol >= first_unit)
+                _add(single_sides, following, 0, _tallied(_NOTHING, symbol, count, first_unit, table))
+            # Dropped windows all go to one spare slot.
+            beside[following, _NEXT_COUNT], beside[following, _NEXT_ROWS], beside[following, _CURSOR] = 0, 0, size
+            if (depth == 0) | (can_grow & (following >= first_unit) & (count >= min_count)):
+                for at, value in enumerate((node, following, depth + 1, count, end, stop)):
+                    stack[height, at] = value
+                beside[following, _CURSOR], end, height = end, stop, height + 1
+        if depth == 1:
+            _add(single_sides, symbol, 1, rights)
+        elif depth > 1:
+            for at in range(4):
+                found[rows, _TALLIES + at], found[rows, _TALLIES + 4 + at] = lefts[at], rights[at]
+            rows += 1
+        if height > siblings:
             for member in members:
-                row = order[member]
+                row = orders[own, member]
                 following = windows[row, column]
-                children[cursor[following]] = row
-                cursor[following] += step[following]
-        for following in next_seen[:next_kinds]:
-            cursor[following] = 0
-    return found[: found_count * width].reshape(found_count, width)
-
-
-@inner_kernel
-def _doubled(array: Array) -> Array:
-    larger = np.empty(2 * len(array), np.int64)
-    for index in range(len(array)):
-        larger[index], larger[len(array) + index] = array[index], 0
-    return larger
+                cursor = beside[following, _CURSOR]
+                orders[own ^ np.uint64(1), np.uint64(cursor)] = row
+                beside[following, _CURSOR] = cursor + (cursor < size)
+    return height, rows

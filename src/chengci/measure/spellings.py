@@ -17,21 +17,26 @@ from chengci.text.characters import LETTER
 
 def commonest_spellings(words: pl.Series, corpus: Corpus, runner: Runner) -> pl.Series:
     """B站 stays B站 even where a lone b is commoner than B. A word that the text lacks is left as it is."""
-    if not corpus.alphabet.variants:
-        return words
+    alphabet = corpus.alphabet
     rows = words.str.contains(r"\p{Cased}").arg_true()
-    shared = runner.share((WordIndex.of(words.gather(rows).to_list(), corpus.alphabet), corpus.alphabet))
-    shards = [each for each in corpus.shards if (corpus.alphabet.kinds[each.renumbering] == LETTER).any()]
-    counts = pl.concat(runner.map(partial(_count_spellings, shared=shared), shards or corpus.shards[:1], "Spelling"))
+    if not alphabet.variants or rows.is_empty():
+        return words
+    cased = words.gather(rows).to_list()
+    varying = np.intersect1d(alphabet.encode_lines(cased), alphabet.encode_lines(alphabet.variants))
+    is_sought = np.isin(np.arange(len(alphabet)), varying) & (alphabet.kinds == LETTER)
+    if not (shards := [each for each in corpus.shards if is_sought[each.renumbering].any()]):
+        return words
+    shared = runner.share((WordIndex.of(cased, alphabet), alphabet, is_sought))
+    counts = pl.concat(runner.map(partial(_count_spellings, shared=shared), shards, "Spelling"))
     totals = counts.group_by("row", "word").sum()
     best = totals.sort("count", "word", descending=[True, False]).unique("row", keep="first").sort("row")
     return words.clone().scatter(rows.gather(best["row"]), best["word"])
 
 
-def _count_spellings(shard: Shard, shared: Shared[tuple[WordIndex, Alphabet]]) -> pl.DataFrame:
-    index, alphabet = shared.get()
+def _count_spellings(shard: Shard, shared: Shared[tuple[WordIndex, Alphabet, Array]]) -> pl.DataFrame:
+    index, alphabet, is_sought = shared.get()
     ids = shard.load()
-    near = _near(np.flatnonzero((alphabet.kinds == LETTER).take(ids)), len(ids))
+    near = _near(np.flatnonzero(is_sought.take(ids)), len(ids))
     rows, starts, sizes = index.places(ids[near])
     words = spell_places(shard.load(as_written=True)[near], starts, sizes, alphabet)
     return pl.DataFrame({"row": rows, "word": words}).group_by("row", "word").len("count")

@@ -16,7 +16,7 @@ from chengci.run.kernel import Array, kernel, prefetch
 from chengci.run.store import Store
 
 REPEATS, LEFT, FIRST = 0, 1, 2
-_MOST_REPEATS = 2**16 - 1
+_MOST_REPEATS, _PAGE = 2**16 - 1, 2**9
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ class Indexed:
     """A stretch of the corpus in memory, whose windows are gathered on demand."""
 
     ids: Array
-    #: In order of partition. A negative entry repeats the window before it that many times.
-    positions: Array
+    #: Positions, and each partition's pages of them. A negative entry repeats the window before it that many times.
+    pages: Array
+    pages_of: list[Array]
     offsets: Array
 
     @property
@@ -45,7 +46,8 @@ class Indexed:
 
     def fill(self, partition: int, windows: Array) -> int:
         """Write one partition's windows, and return their number."""
-        return _gather(self.ids, self.positions[self.offsets[partition] : self.offsets[partition + 1]], windows)
+        size = self.offsets[partition + 1] - self.offsets[partition]
+        return _gather(self.ids, self.pages.take(self.pages_of[partition], axis=0).reshape(-1)[:size], windows)
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,13 @@ class Spilled:
 
 def index(ids: Array, layout: Layout) -> Indexed:
     """`ids` has one symbol of context at its start and `max_length + 1` at its end."""
-    positions, offsets = _sort_positions(ids, layout.first_unit, layout.max_length, layout.partitions)
-    return Indexed(ids, positions, offsets)
+    count = layout.partitions
+    pages = np.empty((len(ids) // _PAGE + count, _PAGE), np.int32)
+    cursors, owners = np.arange(count) * _PAGE, np.arange(len(pages)).clip(max=count)
+    _deal(ids, layout.first_unit, layout.max_length, cursors, owners, pages.reshape(-1))
+    page_counts = np.bincount(owners, minlength=count)[:count]
+    offsets = np.concatenate([[0], np.cumsum((page_counts - 1) * _PAGE + cursors % _PAGE)])
+    return Indexed(ids, pages, np.split(np.argsort(owners, kind="stable"), np.cumsum(page_counts)), offsets)
 
 
 def spill(stretch: Indexed, layout: Layout, store: Store) -> Spilled:
@@ -93,39 +100,29 @@ def collect(stretches: Sequence[Indexed | Spilled], partition: int, layout: Layo
 
 
 @kernel
-def _sort_positions(ids: Array, first_unit: int, max_length: int, partitions: int) -> tuple[Array, Array]:
-    """A counting sort, in which a long run of one character takes two entries."""
-    stop = len(ids) - max_length - 1
-    # One more partition takes the positions that start no window: that is cheaper than a branch.
-    cursors = np.zeros(partitions + 2, np.int64)
-    positions = np.empty(0, np.int32)
-    for is_writing in (False, True):
-        position = 1
-        while position < stop:
-            first, second = np.int64(ids[position]), np.int64(ids[position + 1])
-            # A mark before a unit starts a window too, since it is that unit's left neighbour.
-            starts_window = (first >= first_unit) | ((first >= FIRST_MARK) & (second >= first_unit))
-            digest = ((first * 0x9E3779B1 + second) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
-            partition = np.uint64(digest * partitions >> 32 if starts_window else partitions)
-            repeats = 0
-            if first == second and first == ids[position - 1] and starts_window:
-                end = position
-                while end < len(ids) and end - position < _MOST_REPEATS and ids[end] == first:
-                    end += 1
-                repeats = max(0, end - position - max_length - 2)
-            if is_writing:
-                positions[cursors[partition]] = position
-                if repeats:
-                    positions[cursors[partition] + 1] = -repeats
-            cursors[partition] += 1 + (repeats > 0)
-            position += 1 + repeats
-        if not is_writing:
-            total = 0
-            for slot in range(len(cursors)):
-                cursors[slot], total = total, total + cursors[slot]
-            offsets = cursors.copy()
-            positions = np.empty(total, np.int32)
-    return positions, offsets
+def _deal(ids: Array, first_unit: int, max_length: int, cursors: Array, owners: Array, entries: Array) -> None:
+    """Add each position to its partition's page. A full page is followed by the next free one."""
+    partitions = free = len(cursors)
+    position, repeats = 1, 0
+    while position < len(ids) - max_length - 1:
+        first, second = np.int64(ids[np.uint64(position)]), np.int64(ids[np.uint64(position + 1)])
+        # A mark before a unit starts a window too, since it is that unit's left neighbour.
+        starts_window = (first >= first_unit) | ((first >= FIRST_MARK) & (second >= first_unit))
+        digest = ((first * 0x9E3779B1 + second) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
+        partition = np.uint64(digest * partitions >> 32)
+        cursor = cursors[partition]
+        entries[np.uint64(cursor)] = -repeats if repeats else position
+        cursors[partition] = cursor + starts_window
+        if not (cursor + 1) % _PAGE and starts_window:
+            cursors[partition], owners[free], free = free * _PAGE, partition, free + 1
+        step = 1
+        if not (first ^ second) | (first ^ ids[np.uint64(position - 1)]) and starts_window:
+            # A long run of one character takes two entries.
+            end = position
+            while not repeats and end < len(ids) and end - position < _MOST_REPEATS and ids[end] == first:
+                end += 1
+            step, repeats = max(repeats, 1), max(end - position - max_length - 2, 0)
+        position += step
 
 
 @kernel
