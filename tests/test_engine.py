@@ -59,6 +59,11 @@ def test_a_run_longer_than_one_window_can_repeat():
     assert found["哈哈哈"][2] == pytest.approx(reference.entropy(["啊"] + ["哈"] * 199_997), abs=1e-9)
 
 
+def test_a_long_run_of_one_numeral_is_passed_once():
+    # Read again from each of its places, it would take hours.
+    assert chengci.discover("天地玄黄。" + "〇" * 5_000_000, min_confidence=0)["〇〇"]["count"] == 4_999_999
+
+
 def test_more_symbols_than_sixteen_bits_hold():
     text = "".join(f"编号{number}天地，" for number in range(70_000))
     assert measured(text * 2, min_confidence=0)["天地"] == pytest.approx([140_000, 2, math.log2(70_000), 0])

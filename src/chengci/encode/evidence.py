@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from chengci.encode.tokens import Tokens
-from chengci.run.kernel import Array, kernel
+from chengci.run.kernel import Array, Int, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Store, Stored
 from chengci.text.characters import HAN, JOINER, KATAKANA, LETTER, LINE, NUMERALS, SPACE, to_points
@@ -29,58 +29,64 @@ _IS_NUMERAL = np.zeros(2**16, bool)
 _IS_NUMERAL[to_points(NUMERALS)] = True
 
 
-@kernel
-def foreign_spans(symbols: Array, kinds: Array) -> Array:
+def foreign_spans(tokens: Tokens) -> Array:
     """Lines without Chinese, and the English or code inside other lines."""
-    spans, found = np.empty((len(symbols) // 2 + 2, 2), np.int32), 0
-    start = runs = 0
-    starts_line = True
-    for at in range(len(symbols)):
-        symbol, kind = symbols[at], kinds[at]
-        runs += kind >= LETTER
-        is_chinese_mark = ((symbol >= 0x3001) & (symbol <= 0x3011)) | ((symbol >= 0xFF01) & (symbol <= 0xFF1F))
-        ends = ((kind >= JOINER) & (kind <= KATAKANA)) | (kind == LINE) | (is_chinese_mark & (not starts_line))
-        if ends & (runs > 0):
-            is_line = starts_line and kind == LINE
-            spans[found, 0], spans[found, 1] = start, at + is_line
-            found += is_line or runs > _MOST_RUNS
-            runs = 0
-        start = max(start, (at + 1) * ends)
-        starts_line = (kind == LINE) | (starts_line & (not ends))
-    return spans[:found].copy()
+    runs = np.flatnonzero(tokens.kinds >= LETTER)
+    spans = np.empty((len(runs) + 1, 2), np.int32)
+    return spans[: _foreign(tokens.symbols, tokens.kinds, runs, spans)]
+
+
+@kernel
+def _foreign(symbols: Array, kinds: Array, places_of_runs: Array, spans: Array) -> int:
+    found = done = 0
+    for place in places_of_runs:
+        if place < done:
+            continue
+        start = place
+        while start and kinds[start - 1] != LINE and not JOINER <= kinds[start - 1] <= KATAKANA:
+            start -= 1
+        runs, starts_line = 0, start == 0 or kinds[start - 1] == LINE
+        for at in range(start, len(symbols)):
+            symbol, kind, done = symbols[at], kinds[at], at + 1
+            runs += kind >= LETTER
+            is_over = kind == LINE or JOINER <= kind <= KATAKANA
+            if is_over or (not starts_line and (0x3001 <= symbol <= 0x3011 or 0xFF01 <= symbol <= 0xFF1F)):
+                is_line = starts_line and kind == LINE
+                spans[found, 0], spans[found, 1] = start, at + is_line
+                found += runs > 0 and (is_line or runs > _MOST_RUNS)
+                runs, start = 0, at + 1
+            if is_over:
+                break
+    return found
 
 
 def stutter_spans(block_ids: Array, tokens: Tokens) -> Array:
     """All but the first copy in 鲸骨岛，鲸骨岛，鲸骨岛, and all but two characters of 哈哈哈哈."""
-    return _stutters(block_ids, tokens.symbols, _IS_NUMERAL, np.full(len(block_ids), -_LONGEST_STUTTER - 1, np.int32))
+    last_seen = np.full(int(block_ids.max(initial=0)) + 1, -_LONGEST_STUTTER - 1, np.int32)
+    spans = np.empty((len(block_ids) // 3 + 1, 2), np.int32)
+    return spans[: _stutters(block_ids, tokens.symbols, tokens.kinds, _IS_NUMERAL, last_seen, spans)]
 
 
 @kernel
-def _stutters(ids: Array, symbols: Array, is_numeral: Array, last_seen: Array) -> Array:
-    spans, found = np.empty((len(ids) // 3 + 1, 2), np.int32), 0
-    line_start = at = 0
-    while at < len(ids):
-        id = ids[np.uint64(at)]
-        period = at - last_seen[id]
-        last_seen[id] = at
-        start, stop = at - period, at + 1
-        line_start = stop if symbols[np.uint64(at)] == ord("\n") else line_start
+def _stutters(ids: Array, symbols: Array, kinds: Array, is_numeral: Array, last_seen: Array, spans: Array) -> int:
+    found = 0
+    done: Int = 0
+    start: Int
+    stop: Int
+    for at in range(np.uint64(max(len(ids) - 1, 0))):
+        start, last_seen[ids[at]] = np.int64(last_seen[ids[at]]), at
+        stop = np.int64(at)
+        period, differs = stop - start, ids[at + np.uint64(1)] ^ ids[np.uint64(max(start + 1, 0))]
         # One test for all, which seldom holds, so that the processor can predict it.
-        goes_on = ids[np.uint64(min(stop, len(ids) - 1))] == ids[np.uint64(max(start + 1, 0))]
-        if (period <= _LONGEST_STUTTER) & (start >= line_start) & (stop < len(ids)) & goes_on:
-            while stop < len(ids) and ids[stop] == ids[stop - period]:
+        if not np.int64(differs) | ((_LONGEST_STUTTER - period) | (start - done)) >> 32:
+            while stop < len(ids) and ids[stop] == ids[stop - period] and kinds[stop] != LINE:
                 stop += 1
-            while stop > at + 1 and start > line_start and ids[start - 1] == ids[start - 1 + period]:
+            while start > done and ids[start - 1] == ids[start - 1 + period] and kinds[start - 1] != LINE:
                 start -= 1
-            is_number = period == 1 and 0 <= symbols[at] < len(is_numeral) and is_numeral[symbols[at]]
-            if stop - start >= 3 * period - (period > 2) and not is_number:
-                spans[found, 0], spans[found, 1] = start + max(period, 2), stop
-                found += 1
-                line_start = stop
-            else:
-                stop = at + 1
-        at = stop
-    return spans[:found].copy()
+            if stop - start >= 3 * period - (period > 2):
+                spans[found, 0], spans[found, 1], done = start + max(period, 2), stop, stop
+                found += not (period == 1 and 0 <= symbols[at] < len(is_numeral) and is_numeral[symbols[at]])
+    return found
 
 
 def post_fingerprints(tokens: Tokens, digests: Array) -> Array:

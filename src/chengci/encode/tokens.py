@@ -15,6 +15,7 @@ from chengci.text.characters import ATTACHED, DIGIT, GAP, HAN, INVISIBLE, JOINER
 #: The symbol of a GAP. No token keeps this code point, since all other white space becomes a plain space.
 GAP_POINT = 0xA0
 _ZERO_WIDTH_JOINER = 0x200D
+_PLUS, _SHARP, _COMMA, _AT, _COLON, _SLASH, _DOT = b"+#,@:/."
 #: A plus closes a run of up to this many characters, as in A+ and CD4+. After a longer one it means "and".
 _SHORT_RUN = 3
 _LONGEST_SCHEME = 8
@@ -127,14 +128,14 @@ def _end_of_run(points: Array, kinds: Array, forms: Array, roles: Array, start: 
         role = _role(roles, point)
         if before == DIGIT and role & _ENDS_NUMBER:
             return at + 1, is_address
-        if point == ord("+") and at + 1 < size and forms[points[at + 1]] == point:
+        if point == _PLUS and at + 1 < size and forms[points[at + 1]] == point:
             at += 2
             continue
         if after < LETTER:
-            is_plus = point == ord("+") and at - start <= _SHORT_RUN and kinds[points[start]] == LETTER
-            is_sharp = point == ord("#") and at - start == 1 and before == LETTER
+            is_plus = point == _PLUS and at - start <= _SHORT_RUN and kinds[points[start]] == LETTER
+            is_sharp = point == _SHARP and at - start == 1 and before == LETTER
             return at + (is_plus or is_sharp), is_address
-        if point == ord(",") and before == DIGIT:  # A comma goes before exactly three digits.
+        if point == _COMMA and before == DIGIT:  # A comma goes before exactly three digits.
             stop = at + 1
             while stop < min(size, at + 5) and kinds[points[stop]] == DIGIT:
                 stop += 1
@@ -144,7 +145,7 @@ def _end_of_run(points: Array, kinds: Array, forms: Array, roles: Array, start: 
             joins = role & (_JOINS_ANY | alike) != 0
         if not joins:
             break
-        at, is_address = at + 1, is_address or point == ord("@")
+        at, is_address = at + 1, is_address or point == _AT
     return at, is_address
 
 
@@ -153,10 +154,10 @@ def _starts_link(points: Array, start: int, at: int) -> bool:
     """Whether a scheme such as `https` is followed by `://`, or `www` by a dot."""
     if at + 2 >= len(points) or at - start > _LONGEST_SCHEME:
         return False
-    if points[at] == ord(":"):
-        return bool(points[at + 1] == points[at + 2] == ord("/"))
+    if points[at] == _COLON:
+        return bool(points[at + 1] == points[at + 2] == _SLASH)
     is_www = at - start == 3 and points[start] == points[start + 1] == points[at - 1] and points[start] | 0x20 == 0x77
-    return bool(is_www and points[at] == ord("."))
+    return bool(is_www and points[at] == _DOT)
 
 
 @inner_kernel
@@ -182,6 +183,6 @@ def _run_lines(points: Array, starts: Array, stops: Array, kinds: Array, forms: 
         for at in range(starts[run], stops[run]):
             lines[end] = forms[points[at]]
             end += kinds[points[at]] > INVISIBLE
-        lines[end] = ord("\n")
+        lines[end] = characters.NEW_LINE
         end += 1
     return lines[:end]

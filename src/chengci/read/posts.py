@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Literal
 
 import numpy as np
@@ -48,7 +48,8 @@ def prepare(chunks: list[Chunk], request: Request, notes: Notes) -> Batch:
         posts = pl.concat([_cleaned(run, request, notes) for run in _alike(chunks)])
         text, labels = str(posts["text"].str.join("\n").item()), posts.drop("text") if has_labels else None
     else:  # No step of cleaning applies, so the text need not go through polars.
-        text = "\n".join(filter(None, (line.strip() for each in chunks for line in str(each.content).split("\n"))))
+        lines = chain.from_iterable(str(each.content).split("\n") for each in chunks)
+        text = "\n".join(filter(None, map(str.strip, lines)))
     goes_on = not has_labels and not str(last)[-1].isspace()  # A very long line goes on in the next batch.
     return Batch(text + "\n" * bool(text and not goes_on), labels)
 
