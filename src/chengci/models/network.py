@@ -25,12 +25,12 @@ class Network:
         A kernel and not BLAS: its sums have one order, whichever batch a row is in and however many
         threads there are, so results are the same to the last bit.
         """
-        rows = len(features)
-        values = to_tiles(features)
+        return self.apply_to_tiles(to_tiles(features))[: len(features)]
+
+    def apply_to_tiles(self, values: Array) -> Array:
         for depth, layer in enumerate(self.layers, 1):
             values = dense(values, layer, 0.0 if depth < len(self.layers) else -np.inf)
-        width = self.layers[-1].shape[1]
-        return values[:, :width].transpose(0, 2, 1).reshape(-1, width)[:rows]
+        return from_tiles(values, self.layers[-1].shape[1])
 
 
 def softmax(scores: Array) -> Array:
@@ -50,17 +50,21 @@ def each_batch(runner: Runner, function: Callable[[slice], None], size: int, bat
 
 def to_tiles(features: Array) -> Array:
     """By tile, feature and row in the tile, so that the innermost loops run over rows."""
-    return _fill(_new_tiles(-(-len(features) // TILE), features.shape[1]), features.astype(np.float32, copy=False))
+    return _fill(new_tiles(*features.shape), features.astype(np.float32, copy=False))
+
+
+def from_tiles(tiles: Array, width: int) -> Array:
+    return tiles[:, :width].transpose(0, 2, 1).reshape(-1, width)
 
 
 def dense(tiles: Array, layer: Array, least: float) -> Array:
     weights = np.zeros((layer.shape[1], tiles.shape[1]), np.float32)
     weights[:, : len(layer) - 1] = layer[:-1].T
-    return _multiply(tiles, weights, layer[-1], least, _new_tiles(len(tiles), layer.shape[1]))
+    return _multiply(tiles, weights, layer[-1], least, new_tiles(len(tiles) * TILE, layer.shape[1]))
 
 
-def _new_tiles(count: int, width: int) -> Array:
-    return aligned_zeros((count, -(-width // _UNROLL) * _UNROLL, TILE), np.float32)
+def new_tiles(rows: int, width: int) -> Array:
+    return aligned_zeros((-(-rows // TILE), -(-width // _UNROLL) * _UNROLL, TILE), np.float32)
 
 
 @kernel

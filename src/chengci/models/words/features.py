@@ -10,13 +10,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from chengci.models.features import Feature
+from chengci.models.network import TILE, new_tiles
 from chengci.run.kernel import Array, kernel, prefetch
 
 T = TypeVar("T")
 
 #: Features are 16-bit fixed point. That halves their memory, and holds values from -32 to 32.
 SCALE = 1024
-_AHEAD = 12
 #: Calls a function on slices that cover range(size), in parallel.
 Batcher = Callable[[Callable[[slice], None], int], None]
 
@@ -62,11 +62,11 @@ class FeatureTable:
         # The first row stands for a relative that is missing, or off the shortlist.
         self._values[0] = 0
 
-    def gather(self, relatives: Relatives, inputs: Array, start: int) -> int:
-        """Write its columns of `inputs` from `start` on, and return where they end."""
+    def gather(self, relatives: Relatives, tiles: Array, start: int) -> int:
+        """Write its columns of the network's inputs from `start` on, and return where they end."""
         for nodes, columns in zip(relatives, self._columns, strict=True):
             if len(columns):
-                _gather(self._values, self._row_of_node, nodes, columns, inputs, start)
+                _gather(self._values, self._row_of_node, nodes, columns, tiles, start)
                 start += len(columns)
         return start
 
@@ -76,19 +76,22 @@ def names(features: Sequence[Feature[T]]) -> list[str]:
     return [f"{relative}.{f.name}" for relative in Relatives._fields for f in features if relative in f.of.split()]
 
 
-def inputs(tables: Sequence[FeatureTable], relatives: Relatives) -> Array:
-    """One row for each candidate."""
-    rows, start = np.empty((len(relatives.own), sum(len(table.names) for table in tables)), np.int16), 0
+def input_tiles(tables: Sequence[FeatureTable], relatives: Relatives) -> Array:
+    tiles, start = new_tiles(len(relatives.own), sum(len(table.names) for table in tables)), 0
     for table in tables:
-        start = table.gather(relatives, rows, start)
-    return rows
+        start = table.gather(relatives, tiles, start)
+    return tiles
 
 
 @kernel
-def _gather(values: Array, row_of_node: Array, nodes: Array, columns: Array, inputs: Array, start: int) -> None:
-    for index in range(len(nodes)):
-        prefetch(row_of_node, nodes[min(index + 2 * _AHEAD, len(nodes) - 1)])
-        prefetch(values, row_of_node[np.uint64(nodes[min(index + _AHEAD, len(nodes) - 1)])] * values.shape[1])
-        row = np.uint64(row_of_node[np.uint64(nodes[index])])
+def _gather(values: Array, row_of_node: Array, nodes: Array, columns: Array, tiles: Array, start: int) -> None:
+    rows = np.empty(TILE, np.uint32)
+    for tile in range(len(tiles)):
+        size = min(TILE, len(nodes) - tile * TILE)
+        for index in range(size):
+            rows[index] = row_of_node[np.uint64(nodes[np.uint64(tile * TILE + index)])]
+            prefetch(values, rows[index] * values.shape[1])
         for place in range(len(columns)):
-            inputs[index, np.uint64(start + place)] = values[row, np.uint64(columns[place])]
+            column = np.uint64(columns[place])
+            for index in range(size):
+                tiles[tile, np.uint64(start + place), index] = values[rows[index], column]

@@ -97,27 +97,25 @@ def _tally(shards: Sequence[Shard], shared: Shared[_Task], outbox: Store) -> tup
     sums = aligned_zeros((len(weights.prefix), lattice.WIDTH if len(traits) else lattice.NARROW), np.uint32)
     pairs = np.zeros(weights.pair.shape, np.uint32)
     for shard in shards:
-        ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period, len(traits))
+        ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period, len(traits) << 32)
         lattice.tally_paths(ids, *trie.longest_matches(edges, ids, weights.first_unit), weights, traits, sums, pairs)
     return outbox.put(sums), outbox.put(pairs)
 
 
 @kernel
-def _sample(ids: Array, first_unit: int, period: int, state: int) -> Array:
-    """Clauses drawn by a sequence of random numbers from `state`, so that no rhythm in the text can bias them."""
-    kept = np.empty(len(ids) + 1, ids.dtype)
-    end = start = 0
-    while start < len(ids):
-        stop, limit = start, min(len(ids) - 1, start + _LONGEST_CLAUSE)
-        while stop < limit and ids[np.uint64(stop)] >= first_unit:
-            stop += 1
-        state = (state * 1664525 + 1013904223) & 0xFFFFFFFF
-        if state * period >> 32 == 0:
-            for at in range(start, stop):
-                kept[np.uint64(end + at - start)] = ids[np.uint64(at)]
-            end += stop + 1 - start
-            kept[end - 1] = SPACE
-        if end and ids[stop] == LINE:
-            kept[end - 1] = LINE
-        start = stop + 1
+def _sample(ids: Array, first_unit: int, period: int, clause: int) -> Array:
+    """Every line end, and clauses drawn by a hash of their numbers, so that no rhythm in the text can bias them."""
+    kept = np.empty(len(ids), ids.dtype)
+    end = 0
+    for block in range(0, len(ids), _LONGEST_CLAUSE):
+        first = clause
+        for at in range(np.uint64(block), np.uint64(min(block + _LONGEST_CLAUSE, len(ids)))):
+            digest = clause * 0x2545F4914F6CDD1D
+            lot = (digest ^ digest >> 32) * 0x2545F4914F6CDD1D >> 32 & 0xFFFFFFFF
+            kept[np.uint64(end)] = ids[at]
+            end += (lot * period < 2**32) | (ids[at] == LINE)
+            clause += ids[at] < first_unit
+        if clause == first:
+            clause += 1
+            kept[max(end - 1, 0)] = min(kept[max(end - 1, 0)], SPACE)
     return kept[:end]

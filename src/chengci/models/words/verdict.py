@@ -12,7 +12,7 @@ import numpy as np
 from chengci.encode.corpus import Corpus
 from chengci.measure.candidates import Candidates
 from chengci.models import weights
-from chengci.models.network import Network, each_batch
+from chengci.models.network import Network, each_batch, from_tiles
 from chengci.models.words import features, passes, spelling, usage
 from chengci.models.words.counted import CORPUS, STRING, Counted
 from chengci.run.kernel import Array
@@ -74,7 +74,9 @@ class Rounds:
         self._is_possible = self._is_eligible & ~spelling.is_misspelled(candidates, self.counted.first_unit)
 
     def inputs(self, nodes: Array) -> Array:
-        return features.inputs(self._tables, self.counted.relatives(nodes))
+        """For training: a row for each node."""
+        tiles = features.input_tiles(self._tables, self.counted.relatives(nodes))
+        return from_tiles(tiles, sum(len(table.names) for table in self._tables))[: len(nodes)].astype(np.int16)
 
     def first(self, judge: Network) -> None:
         self._weigh(judge)
@@ -139,7 +141,9 @@ class Rounds:
     def _weigh(self, judge: Network) -> None:
         def weigh_batch(batch: slice) -> None:
             nodes = self.shortlist[batch]
-            outputs = judge.apply(self.inputs(nodes))
+            outputs = judge.apply_to_tiles(features.input_tiles(self._tables, self.counted.relatives(nodes)))[
+                : len(nodes)
+            ]
             self._log_odds[nodes] = outputs[:, IS_WORD]
             if outputs.shape[1] > WEIGHT:
                 self._weight[nodes], pair = lattice_weights(self.candidates, nodes, outputs)
