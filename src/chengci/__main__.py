@@ -19,6 +19,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # NumPy would start a thread for each core, which spin for a while and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most large arrays are written once. On a virtual machine, huge pages then cost more to get than they save.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Under nohup, SIGHUP stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -29,15 +29,18 @@ def _package_stamp() -> int:
 
 
 class _Checked(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Damaged machine code would crash the process, so it is stored with a checksum."""
+    """Damaged machine code would crash the process, so it is stored with a checksum.
+
+    That covers the source too: a process that is stopped between writing index and code leaves the old code in place.
+    """
 
     def reduce(self, compiled: Any) -> tuple[bytes, int]:
         data = serialize.dumps(super().reduce(compiled))
-        return data, zlib.crc32(data)
+        return data, zlib.crc32(data, _package_stamp())
 
     def rebuild(self, context: Any, stored: tuple[bytes, int]) -> Any:
         data, checksum = stored
-        return super().rebuild(context, pickle.loads(data)) if zlib.crc32(data) == checksum else None
+        return super().rebuild(context, pickle.loads(data)) if zlib.crc32(data, _package_stamp()) == checksum else None
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]

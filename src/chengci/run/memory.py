@@ -4,11 +4,13 @@ import ctypes
 import sys
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 #: Python, Numba and polars, before any text is read.
 BASE_BYTES = 220 * 2**20
 _SHARE_OF_FREE = 0.6
+_LARGEST_REUSED = 31 * 2**20
 _CGROUP_ROOT = Path("/sys/fs/cgroup")
 
 
@@ -16,6 +18,11 @@ def default_budget() -> int:
     """A share of the memory that is free, or of the container's limit if that is lower."""
     free = min([psutil.virtual_memory().available, *container_limits()])
     return int(free * _SHARE_OF_FREE)
+
+
+def reuse_freed() -> None:
+    """glibc keeps freed blocks up to the largest size that it has seen freed. Fresh ones cost a fault for each page."""
+    np.empty(_LARGEST_REUSED, np.uint8)
 
 
 def release_freed() -> None:

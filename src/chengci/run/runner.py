@@ -19,7 +19,7 @@ from chengci.options.running import RunOptions
 from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
 from chengci.run.compiling import helped
-from chengci.run.memory import BASE_BYTES, default_budget, release_freed
+from chengci.run.memory import BASE_BYTES, default_budget, release_freed, reuse_freed
 from chengci.run.store import Shared, Store
 
 T = TypeVar("T")
@@ -41,6 +41,8 @@ class Runner:
     working_bytes: int
     #: For the table of candidates, which cannot spill.
     table_bytes: int
+    #: Whether freed memory goes back to the system after each stage, which takes time.
+    is_frugal: bool
 
     @property
     def workers(self) -> int:
@@ -51,11 +53,11 @@ class Runner:
         if not self.cluster:
             return self.map_here(function, items, stage)
         cluster = self.cluster
-        return _in_order(cluster.executor, cluster.result, 4 * self.workers, function, items, stage)
+        return self._in_order(cluster.executor, cluster.result, 4 * self.workers, function, items, stage)
 
     def map_here(self, function: Callable[[T], R], items: Iterable[T], stage: str | None) -> Iterator[R]:
         """Results in order, from this process's threads."""
-        return _in_order(self.threads, Future.result, self.thread_count + 1, function, items, stage)
+        return self._in_order(self.threads, Future.result, self.thread_count + 1, function, items, stage)
 
     def share(self, value: T) -> Shared[T]:
         return self.store.share(value) if self.cluster else Shared(value)
@@ -71,40 +73,40 @@ class Runner:
         runs = max(1, min(len(items), runs))
         return [items[start:stop] for start, stop in pairwise(len(items) * i // runs for i in range(runs + 1))]
 
+    def _in_order(
+        self,
+        executor: Executor,
+        result: Callable[[Future[R]], R],
+        ahead: int,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        stage: str | None,
+    ) -> Iterator[R]:
+        """`Executor.map` that runs only a few tasks ahead, so that results cannot pile up."""
+        pending: deque[Future[R]] = deque()
+        done = 0
 
-def _in_order(
-    executor: Executor,
-    result: Callable[[Future[R]], R],
-    ahead: int,
-    function: Callable[[T], R],
-    items: Iterable[T],
-    stage: str | None,
-) -> Iterator[R]:
-    """`Executor.map` that runs only a few tasks ahead, so that results cannot pile up."""
-    pending: deque[Future[R]] = deque()
-    done = 0
+        def oldest() -> R:
+            nonlocal done
+            if stage:
+                report_progress(stage, done / len(items) if isinstance(items, Sized) else None)
+            done += 1
+            value = result(pending[0])
+            pending.popleft()
+            return value
 
-    def oldest() -> R:
-        nonlocal done
-        if stage:
-            report_progress(stage, done / len(items) if isinstance(items, Sized) else None)
-        done += 1
-        value = result(pending[0])
-        pending.popleft()
-        return value
-
-    try:
-        for item in items:
-            pending.append(executor.submit(_on_behalf, in_shell.get(), function, item))
-            if len(pending) > ahead:
+        try:
+            for item in items:
+                pending.append(executor.submit(_on_behalf, in_shell.get(), function, item))
+                if len(pending) > ahead:
+                    yield oldest()
+            while pending:
                 yield oldest()
-        while pending:
-            yield oldest()
-        if stage:
-            release_freed()
-    finally:
-        for future in pending:
-            future.cancel()
+            if stage and self.is_frugal:
+                release_freed()
+        finally:
+            for future in pending:
+                future.cancel()
 
 
 def _on_behalf(is_shell: bool, function: Callable[[T], R], item: T) -> R:
@@ -123,6 +125,9 @@ def start(options: RunOptions) -> Iterator[Runner]:
         working_bytes, table_bytes = _LEAST_WORKING_BYTES, max(_LEAST_WORKING_BYTES, default_budget())
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     thread_count = options.workers or max(1, min(cores, working_bytes // _THREAD_BYTES))
+    is_frugal = options.memory is not None or working_bytes < _TIGHT_BYTES
+    if not is_frugal:
+        reuse_freed()
     with ExitStack() as stack:
         try:
             folder = Path(tempfile.mkdtemp(prefix="chengci-", dir=options.spill_dir)).resolve()
@@ -137,7 +142,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         # Running tasks must stop writing before the threads can be joined.
         stack.callback(_remove, folder)
         try:
-            yield Runner(threads, thread_count, cluster, store, working_bytes, table_bytes)
+            yield Runner(threads, thread_count, cluster, store, working_bytes, table_bytes, is_frugal)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise
