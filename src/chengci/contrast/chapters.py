@@ -24,7 +24,7 @@ class Chapters:
         lines = posts.labels.select(row=pl.int_range(pl.len()), source=pl.col("source").cast(pl.String))
 
         def mark(block: Block) -> pl.DataFrame:
-            return heading_lines(lines[block.rows].with_columns(text=pl.Series(block.text().split("\n")[:-1])), pattern)
+            return heading_lines(lines[block.rows].with_columns(block.lines()), pattern)
 
         marked = pl.concat(posts.runner.map_here(mark, posts.blocks, None))
         headings = find_chapters(marked, pattern, each_source_apart, unasked)

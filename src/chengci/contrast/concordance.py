@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from chengci.contrast.aliases import read_aliases
-from chengci.contrast.counts import cell_keys
 from chengci.contrast.lines import Lines, Scan
 from chengci.contrast.periods import is_within
 from chengci.contrast.posts import Block, Posts
@@ -19,10 +18,10 @@ from chengci.options.contrast import AliasOptions
 from chengci.options.dates import SpanOptions
 from chengci.progress import counted, log
 from chengci.read import Notes
-from chengci.run.kernel import Array
+from chengci.run.kernel import Array, kernel
 
 _QUOTATION = dict.fromkeys(["left", "word", "right"], pl.String)
-_MERGE_EVERY = 4
+_KEPT, _NO_LOT = ["lot", "post", "start", "stop"], 2**40
 
 
 def concordance(job: Job, word: str, margin: int, top: int | None) -> pl.DataFrame:
@@ -60,37 +59,53 @@ def sample_quotations(
 
     The result has those two columns, and post, left, spelling and right.
     """
-    wanted = wanted.with_columns(key=cell_keys(finder.indices(wanted["word"]), wanted["slice"].to_numpy()))
-    keys = np.append(np.unique(wanted["key"].to_numpy()), 2**62)
-    # By key, the lot that an occurrence must beat. It falls as blocks are merged, and spares most of the quoting.
-    bars, is_by_name = np.ones(len(keys), np.float32), not slice_of_post.any()
-    place_of_name = np.searchsorted(keys, cell_keys(np.arange(len(finder.names)), np.zeros(len(finder.names), int)))
+    wanted = wanted.with_columns(pl.col("slice").cast(pl.Int64), name=finder.indices(wanted["word"]))
+    cells = wanted.select("name", "slice").unique().sort("name", "slice")
+    firsts = np.searchsorted(cells["name"].to_numpy(), np.arange(len(finder.names) + 1))
+    tables = firsts, cells["slice"].to_numpy(writable=True), slice_of_post.astype(np.int64)
+    lot_of_post = (lots(0, np.arange(len(slice_of_post))) * _NO_LOT / 2).astype(np.int64)
+    kept = np.full((len(cells), count, 4), _NO_LOT)
+    found = posts.runner.map_here(lambda block: finder.find(block.text()), posts.blocks, "Searching")
+    for block, matches in zip(posts.blocks, found, strict=True):
+        _keep_luckiest(*matches._replace(line=matches.line + block.rows.start), *tables, lot_of_post, kept)
+    chosen = cells[np.arange(len(cells)).repeat(count)].hstack(pl.DataFrame(kept.reshape(-1, 4), _KEPT, orient="row"))
+    chosen = chosen.filter(pl.col("lot") < _NO_LOT).sort("post", maintain_order=True)
 
-    def sample(block: Block) -> pl.DataFrame:
-        matches = finder.find(text := block.text())
-        post = matches.line + block.rows.start
-        own = cell_keys(matches.name, slice_of_post[post])
-        places = place_of_name[matches.name] if is_by_name else np.searchsorted(keys, own)
-        drawn = lots(0, np.arange(block.rows.start, block.rows.stop))[matches.line]
-        found = pl.DataFrame({"key": own, "post": post, "lot": drawn, "start": matches.start, "stop": matches.stop})
-        found = _luckiest(found.filter((keys[places] == own) & (drawn <= bars[places])), count)
-        return found.drop("start", "stop").hstack(
-            _quoted(text, found["start"].to_numpy(), found["stop"].to_numpy(), EXAMPLE_MARGIN)
-        )
+    def quote(block: Block) -> pl.DataFrame:
+        own = chosen.filter(pl.col("post").is_between(block.rows.start, block.rows.stop, "left"))
+        return own.hstack(_quoted(block.text(), own["start"].to_numpy(), own["stop"].to_numpy(), EXAMPLE_MARGIN))
 
-    parts: list[pl.DataFrame] = []
-    for part in posts.runner.map_here(sample, posts.blocks, "Quoting"):
-        if len(parts := [*parts, part]) > _MERGE_EVERY:
-            parts = [_luckiest(pl.concat(parts), count)]
-            full = parts[0].group_by("key").agg(pl.col("lot").max(), pl.len()).filter(len=count)
-            bars[np.searchsorted(keys, full["key"].to_numpy())] = full["lot"].to_numpy()
-    quotations = _luckiest(pl.concat(parts), count).rename({"word": "spelling"}).sort("post")
-    return wanted.join(quotations, "key", maintain_order="left_right").drop("key", "lot")
+    quotations = pl.concat(posts.runner.map_here(quote, posts.blocks, "Quoting")).rename({"word": "spelling"})
+    return wanted.join(quotations, ["name", "slice"], maintain_order="left_right").drop("name", "lot", "start", "stop")
 
 
-def _luckiest(found: pl.DataFrame, count: int) -> pl.DataFrame:
-    distinct = found.unique(["key", "post"], keep="first", maintain_order=True).sort("lot", "post", maintain_order=True)
-    return distinct.filter(pl.int_range(pl.len()).over("key") < count)
+@kernel
+def _keep_luckiest(
+    names: Array,
+    posts: Array,
+    starts: Array,
+    stops: Array,
+    firsts: Array,
+    slices: Array,
+    slice_of_post: Array,
+    lot_of_post: Array,
+    kept: Array,
+) -> None:
+    """A cell keeps its first occurrence in the posts of the lowest lots. A name's cells start at its `firsts`."""
+    for at in range(len(names)):
+        post, cell, last = posts[at], firsts[names[at]], firsts[names[at] + 1] - 1
+        while cell < last:
+            middle = (cell + last) // 2
+            cell, last = (middle + 1, last) if slices[middle] < slice_of_post[post] else (cell, middle)
+        if cell > last or slices[cell] != slice_of_post[post]:
+            continue
+        worst, is_new = 0, True
+        for rank in range(kept.shape[1]):
+            worst = rank if kept[cell, rank, 0] > kept[cell, worst, 0] else worst
+            is_new &= kept[cell, rank, 1] != post
+        if is_new and lot_of_post[post] < kept[cell, worst, 0]:
+            for column, value in enumerate((lot_of_post[post], post, np.int64(starts[at]), np.int64(stops[at]))):
+                kept[cell, worst, column] = value
 
 
 def _search(lines: Lines, finder: Finder, name: int, margin: int) -> pl.DataFrame:
@@ -101,5 +116,4 @@ def _search(lines: Lines, finder: Finder, name: int, margin: int) -> pl.DataFram
 
 def _quoted(text: str, starts: Array, stops: Array, margin: int) -> pl.DataFrame:
     """A word that a hard wrap cut in two is shown whole."""
-    rows = [around(text, start, stop, margin) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-    return pl.DataFrame(rows, _QUOTATION, orient="row").with_columns(pl.col("word").str.replace_all(r"\s*\n\s*", ""))
+    return around(text, starts, stops, margin).with_columns(pl.col("word").str.replace_all(r"\s*\n\s*", ""))

@@ -91,8 +91,7 @@ class PostScan:
 
 
 def _apply_to_block(block: Block, function: Callable[[Lines], R]) -> tuple[R, int]:
-    text = block.text()
-    rows = pl.DataFrame({"text": text.split("\n")[:-1]}, {"text": pl.String})
+    text, rows = block.text(), block.lines().to_frame()
     rows = rows.with_columns(source=pl.lit(""), line=pl.lit(0), row=pl.int_range(pl.len()), is_prose=False)
     return function(Lines(rows, text, text)), len(text)
 

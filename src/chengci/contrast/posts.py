@@ -26,6 +26,10 @@ class Block:
     def text(self) -> str:
         return str(self.stored.load().data, "utf-8")
 
+    def lines(self) -> pl.Series:
+        whole = pl.Series("text", [self.stored.load()[:-1].tobytes()]).cast(pl.String)
+        return whole.str.split("\n").explode()
+
     def excerpt(self, lines: Array) -> bytes:
         """These lines, each with its end."""
         data = self.stored.load()

@@ -1,5 +1,7 @@
 """Discoveries become the rows of a result, each with an example."""
 
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 
@@ -25,15 +27,19 @@ def examples(words: pl.Series, numbers: Array, posts: Posts, finder: Finder, mar
         matches = finder.find(text)
         spans = pl.DataFrame({"post": chosen[matches.line].astype(np.int64), **matches._asdict()})
         spans = spans.unique(["post", "name"], keep="first").join(wanted, ["post", "name"])
-        quoted = [
-            " ".join("".join(around(text, start, stop, margin)).split())
-            for start, stop in spans.select("start", "stop").rows()
-        ]
-        parts.append(spans.select("order", example=pl.Series(quoted, dtype=pl.String)))
+        quoted = around(text, spans["start"].to_numpy(), spans["stop"].to_numpy(), margin)
+        example = quoted.select(pl.concat_str(pl.all()).str.replace_all(r"\s+", " ")).to_series()
+        parts.append(spans.select("order", example=example))
     return wanted.join(pl.concat(parts), "order", "left", maintain_order="left")["example"]
 
 
-def around(text: str, start: int, stop: int, margin: int) -> tuple[str, str, str]:
-    """What stands before a span on its line, the span, and what follows."""
-    left, right = text[max(0, start - margin) : start], text[stop : stop + margin]
-    return left.rpartition("\n")[2].lstrip(), text[start:stop], right.partition("\n")[0].rstrip()
+def around(text: str, starts: Array, stops: Array, margin: int) -> pl.DataFrame:
+    """left, word and right: what stands before each span on its line, the span, and what follows."""
+    margin = min(margin, len(text))
+    edges = [each.tolist() for each in ((starts - margin).clip(0), starts, stops, stops + margin)]
+    left, word, right = (
+        pl.Series([text[start:stop] for start, stop in zip(*pair, strict=True)], dtype=pl.String)
+        for pair in pairwise(edges)
+    )
+    left, right = left.str.split("\n").list.last(), right.str.split("\n").list.first()
+    return pl.DataFrame({"left": left.str.strip_chars_start(), "word": word, "right": right.str.strip_chars_end()})

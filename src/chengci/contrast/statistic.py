@@ -56,7 +56,7 @@ class Comparison:
         share = self.size / (self.size + self.base_size)
         return _binomial_tails(self.count.astype(np.int64), (self.count + self.base_count).astype(np.int64), share)
 
-    def figures(self) -> pl.DataFrame:
+    def figures(self, p_value: Array) -> pl.DataFrame:
         expected = self.expected
         return pl.DataFrame(
             {
@@ -64,7 +64,7 @@ class Comparison:
                 "expected": expected,
                 "score": self.score,
                 "ratio": self.count / expected,
-                "p_value": self.p_value,
+                "p_value": p_value,
             }
         )
 
@@ -76,9 +76,10 @@ def rises(comparison: Comparison, most_cells: int, tests: int, fdr: float) -> tu
     """
     is_rise = comparison.count * comparison.base_size > (comparison.base_count + SMOOTHING) * comparison.size
     cells = np.flatnonzero(is_rise & (comparison.count >= LEAST_COUNT))
-    if fdr < 1:  # No greater p-value can pass, whatever its rank.
-        cells = cells[comparison[cells].p_value <= fdr * most_cells / max(tests, 1)]
-    return cells, comparison[cells].figures()
+    p_value = comparison[cells].p_value
+    # No greater p-value can pass, whatever its rank.
+    can_pass = (p_value <= fdr * most_cells / max(tests, 1)) | (fdr >= 1)
+    return cells[can_pass], comparison[cells[can_pass]].figures(p_value[can_pass])
 
 
 def falls(comparison: Comparison, fdr: float) -> tuple[Array, pl.DataFrame]:
@@ -86,7 +87,7 @@ def falls(comparison: Comparison, fdr: float) -> tuple[Array, pl.DataFrame]:
     cells = np.flatnonzero(comparison.count * comparison.base_size < comparison.base_count * comparison.size)
     under = comparison[cells]
     p_value = Comparison(under.base_count, under.base_size, under.count, under.size).p_value
-    return cells[p_value <= fdr], under[p_value <= fdr].figures().with_columns(p_value=p_value[p_value <= fdr])
+    return cells[p_value <= fdr], under[p_value <= fdr].figures(p_value[p_value <= fdr])
 
 
 def discoveries(rows: pl.DataFrame, tests: int, fdr: float) -> pl.DataFrame:

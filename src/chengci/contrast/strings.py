@@ -78,8 +78,14 @@ class Finder:
         name = self.name_of_spelling[spelling]
         kept = _without_overlaps(name, start, stop, len(self.names), self.alias_count)
         kept = kept if self.is_wanted is None else kept & self.is_wanted[name]
-        lines = np.searchsorted(np.flatnonzero(points == ord("\n")), start[kept])
-        return Matches(name[kept], lines, start[kept], stop[kept])
+        name, start, stop = name[kept], start[kept], stop[kept]
+        return Matches(name, stretch_numbers(start, points == ord("\n")), start, stop)
+
+
+def stretch_numbers(positions: Array, is_end: Array) -> Array:
+    """For positions that are in order: how many lines or sentences end before each."""
+    before = np.searchsorted(positions, np.flatnonzero(is_end).astype(positions.dtype), "right")
+    return np.arange(len(before) + 1).repeat(np.diff(before, prepend=0, append=len(positions)))
 
 
 @kernel

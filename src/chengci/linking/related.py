@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import combinations
+from functools import partial, reduce
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,7 @@ from chengci.contrast.aliases import read_aliases
 from chengci.contrast.lines import PostScan
 from chengci.contrast.posts import Block, Posts
 from chengci.contrast.statistic import Comparison, discoveries, rises
-from chengci.contrast.strings import Finder
+from chengci.contrast.strings import Finder, stretch_numbers
 from chengci.encode.units import keys
 from chengci.errors import ChengciError
 from chengci.lexicon.contents import Contents
@@ -24,6 +23,7 @@ from chengci.options.thresholds import TypeOptions
 from chengci.progress import log
 from chengci.read import Notes
 from chengci.run.kernel import Array, kernel
+from chengci.run.runner import Runner
 from chengci.run.store import Shared
 from chengci.text.characters import fold_case, to_points
 
@@ -64,7 +64,7 @@ def find_related(job: Job, words: list[str], is_among: bool, fdr: float, top: in
     meetings = Meetings.of(posts, finder, words)
     for word in (word for word in words if not meetings.counts[finder.index[word]]):
         log.warning("%s does not occur in the input", word)
-    table = meetings.company(wanted, things, fdr)
+    table = meetings.company(wanted, things, fdr, job.runner)
     if is_among:
         return table.filter(pl.concat_list("word", "related").list.sort().is_first_distinct())[:top]
     return table.filter(pl.int_range(pl.len()).over("word") < top) if top else table
@@ -97,38 +97,43 @@ class Meetings:
             _count(names, sentences, row_of_name, meetings.counts, meetings.together)
         return meetings
 
-    def company(self, wanted: Sequence[str], things: Things, fdr: float) -> pl.DataFrame:
+    def company(self, wanted: Sequence[str], things: Things, fdr: float, runner: Runner) -> pl.DataFrame:
         """word, related, together, count, score and more, best first. Only the `wanted` names are company."""
-        names, is_wanted = pl.Series(self.finder.names, dtype=pl.String), np.zeros(len(self.counts), bool)
-        folded = keys(names)
-        is_wanted[self.finder.indices(wanted)] = True
-        tests, parts = len(self.heads) * int(is_wanted.sum()), []
-        for head, together in zip(self.heads.tolist(), self.together, strict=True):
-            others = np.flatnonzero(is_wanted & (together > 1))
-            # A long sentence has more of every word, so sizes are in words.
-            size = max(together.sum() - together[head], 1)
-            rest = max(self.counts.sum() - together.sum(), 1)
-            comparison = Comparison(
-                together[others],
-                np.full(len(others), size),
-                self.counts[others] - together[others],
-                np.full(len(others), rest),
-            )
-            found, figures = rises(comparison, tests, tests, fdr)
-            related, own = others[found], list(map(fold_case, things.names(names[head])))
-            pieces = [name[start:stop] for name in own for start, stop in combinations(range(len(name) + 1), 2)]
-            is_own = folded[related].str.contains_any(own) | folded[related].is_in(pieces)
-            rows = figures.rename({"count": "together"}).with_columns(
-                word=names[np.full(len(related), head)], related=names[related], count=self.counts[related]
-            )
-            parts.append(rows.filter(~is_own))
-        if not parts:
+        if not len(self.heads):
             raise ChengciError("the input has too few terms to relate")
-        table = discoveries(pl.concat(parts), tests, fdr).filter(pl.col("ratio") >= _LEAST_RATIO)
+        names, is_wanted = pl.Series(self.finder.names, dtype=pl.String), np.zeros(len(self.counts), bool)
+        is_wanted[self.finder.indices(wanted)] = True
+        tests, totals = len(self.heads) * int(is_wanted.sum()), self.together.sum(axis=1)
+        # A long sentence has more of every word, so sizes are in words.
+        sizes = (totals - self.together[np.arange(len(totals)), self.heads]).clip(1)
+        rests = (self.counts.sum() - totals).clip(1)
+
+        def of_heads(batch: Sequence[int]) -> pl.DataFrame:
+            rows, others = np.nonzero(is_wanted & (self.together[batch] > 1))
+            together = self.together[rows := np.take(batch, rows), others]
+            comparison = Comparison(together, sizes[rows], self.counts[others] - together, rests[rows])
+            found, figures = rises(comparison, tests, tests, fdr)
+            return figures.rename({"count": "together"}).with_columns(
+                word=names[self.heads[rows[found]]], related=names[others[found]], count=self.counts[others[found]]
+            )
+
+        table = pl.concat(runner.map_here(of_heads, runner.split(range(len(self.heads)), 4), None))
+        table = discoveries(_without_own_names(table, things), tests, fdr).filter(pl.col("ratio") >= _LEAST_RATIO)
         table = table.sort("score", "word", "related", descending=[True, False, False])
         return _without_pieces(table).select(
             "word", "related", "together", "count", "score", "expected", "ratio", "p_value", "q_value"
         )
+
+
+def _without_own_names(table: pl.DataFrame, things: Things) -> pl.DataFrame:
+    """A word is no company of a name that holds it, or that it holds."""
+    pairs = [(word, fold_case(name)) for word in table["word"].unique() for name in things.names(word)]
+    own = pl.DataFrame(pairs, {"word": pl.String, "own": pl.String}, orient="row")
+    beside = table.select("word", "related", key=keys(table["related"])).join(own, "word")
+    is_own = pl.col("key").str.contains(pl.col("own"), literal=True) | pl.col("own").str.contains(
+        pl.col("key"), literal=True
+    )
+    return table.join(beside.filter(is_own), ["word", "related"], "anti", maintain_order="left")
 
 
 def _without_pieces(table: pl.DataFrame) -> pl.DataFrame:
@@ -148,8 +153,9 @@ def _without_pieces(table: pl.DataFrame) -> pl.DataFrame:
 def _find(task: tuple[Block, Array], shared: Shared[Finder]) -> tuple[Array, Array]:
     block, is_first = task
     matches = shared.get().find(text := block.text(), as_tokens=True)
-    sentences, is_kept = np.cumsum(np.isin(to_points(text), _SENTENCE_ENDS), dtype=np.int32), is_first[matches.line]
-    return matches.name[is_kept], sentences[matches.start[is_kept]]
+    is_end = reduce(np.logical_or, map(to_points(text).__eq__, _SENTENCE_ENDS))
+    is_kept = is_first[matches.line]
+    return matches.name[is_kept], stretch_numbers(matches.start[is_kept], is_end)
 
 
 @kernel

@@ -1,7 +1,8 @@
 """What goes on the report's page. Every figure comes from the code that gives it to the other commands."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import polars as pl
 
@@ -18,7 +19,7 @@ from chengci.linking.related import Meetings, possible_company
 from chengci.options.periods import CHAPTER, PeriodOptions
 from chengci.page import origin, slices
 from chengci.page.document import Json, encode
-from chengci.page.passages import Passages
+from chengci.page.passages import Passages, fill
 from chengci.page.room import BYTES, MOST_PLACES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_glossary, describe_list, ranking_of, script_table
 from chengci.progress import log
@@ -34,6 +35,8 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     top = options.top or _EACH
     analysis = analyse(job, options, Axes(periods=True, groups=True))
     contents = _contents(job, analysis)
+    terms, runner = contents.terms, job.runner
+    glossary = runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms)) if terms else None
     summary = _summary(job, analysis, contents) | {"each": top, "scripts": script_table()}
     room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
     page: Json = {
@@ -46,9 +49,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     if "type" in contents.main.columns:
         page["terms"] = describe_list(contents.main, room, 0.18)
         words = in_turn(ranking_of(page["terms"]), words)
-    glossary = contents.terms and Glossary.of(PostScan(analysis.posts), job.runner, contents.terms)
-    page |= describe_glossary(glossary, room) if glossary else {}
-    page["company"] = _company(analysis, contents, words, glossary.things if glossary else Things(), room)
+    company = runner.aside(partial(_company, analysis, contents, words, glossary))
     passages = Passages(analysis, None, None)
     if analysis.groups:
         marked = analysis.group_words(top)
@@ -70,18 +71,26 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
         page["groups"]["passages"] = passages.of_marks(
             _opened_in_groups(page["groups"], words), passages.groups, room, 0.3
         )
-    page["passages"] = passages.of_words(words, room)
+    quoted = passages.of_words(words, room)
+    page |= describe_glossary(glossary(), room) if glossary else {}
+    page["company"] = room.fit(company(), 0.02).rows()
+    page["passages"] = fill(room, quoted)
     return page
 
 
-def _company(analysis: Analysis, contents: Contents, words: pl.Series, things: Things, room: Room) -> list[Any]:
+def _company(
+    analysis: Analysis, contents: Contents, words: pl.Series, glossary: Callable[[], Glossary] | None
+) -> pl.DataFrame:
     """Of the leading words."""
     leading, everything = words.head(_WITH_COMPANY).to_list(), possible_company(contents, [])
     if not leading:
-        return []
+        return pl.DataFrame(schema={"word": pl.String})
     meetings = Meetings.of(analysis.posts, analysis.finder([*leading, *everything]), leading)
-    table = meetings.company(everything, things, analysis.options.fdr).group_by("word", maintain_order=True)
-    return room.fit(table.agg(pl.col("related").head(_EACH)), 0.02).rows()
+    things = glossary().things if glossary else Things()
+    table = meetings.company(everything, things, analysis.options.fdr, analysis.job.runner).group_by(
+        "word", maintain_order=True
+    )
+    return table.agg(pl.col("related").head(_EACH))
 
 
 def _cells(rows: Json) -> pl.DataFrame:

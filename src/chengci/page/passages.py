@@ -44,8 +44,8 @@ class Passages:
         wanted = wanted.drop_nulls().unique(maintain_order=True).head(int(share * room.left) // _LEAST_BYTES)
         return by_column(room.fit(self._contexts(wanted, places).drop("slice"), share))
 
-    def of_words(self, words: pl.Series, room: Room) -> Json:
-        """Contexts from all over the text, and the commonest neighbours. They take all the room that is left."""
+    def of_words(self, words: pl.Series, room: Room) -> pl.DataFrame:
+        """Contexts from all over the text, and the commonest neighbours."""
         full = words.head(room.left // _LEAST_BYTES).to_frame("word")
         release_freed()
         neighbours = survey(
@@ -59,9 +59,13 @@ class Passages:
             parts.append(neighbours.filter(pl.col("side") == side).group_by("word").agg(pair.explode().alias(name)))
         for part in parts:
             full = full.join(part, on="word", how="left", maintain_order="left")
+        return full
 
-        brief = full.with_columns(pl.col("contexts").list.head(1), left=None, right=None).cast(full.schema)
-        full_sizes, brief_sizes = (np.fromiter(row_sizes(table), int) for table in (full, brief))
-        spare = room.left - brief_sizes.sum()
-        in_full = max(_LEAST_IN_FULL, int(np.searchsorted(np.cumsum(full_sizes - brief_sizes), spare, "right")))
-        return by_column(room.fit(pl.concat([full[:in_full], brief[in_full:]]), 1))
+
+def fill(room: Room, full: pl.DataFrame) -> Json:
+    """The passages `of_words` take all the room that is left."""
+    brief = full.with_columns(pl.col("contexts").list.head(1), left=None, right=None).cast(full.schema)
+    full_sizes, brief_sizes = row_sizes(full), row_sizes(brief)
+    spare = room.left - brief_sizes.sum()
+    in_full = max(_LEAST_IN_FULL, int(np.searchsorted(np.cumsum(full_sizes - brief_sizes), spare, "right")))
+    return by_column(room.fit(pl.concat([full[:in_full], brief[in_full:]]), 1))

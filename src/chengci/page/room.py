@@ -1,8 +1,6 @@
 """The page stays under 10 MB: each table takes a share of the room that is left, its best rows first."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
 
 import numpy as np
 import polars as pl
@@ -25,9 +23,10 @@ class Room:
     def fit(self, table: pl.DataFrame, share: float) -> pl.DataFrame:
         """As many of the first rows as fit into that share of what is left."""
         table = table.with_columns(pl.selectors.float().cast(pl.Float64).round(_DECIMALS).fill_nan(None))
-        totals = list(takewhile(lambda total: total <= share * self.left, accumulate(row_sizes(table), initial=0)))
-        self.left -= totals[-1]
-        return table.head(len(totals) - 1)
+        totals = np.append(0, row_sizes(table).cumsum())
+        count = max(int(np.searchsorted(totals, share * self.left, "right")) - 1, 0)
+        self.left -= int(totals[count])
+        return table.head(count)
 
     def fit_counts(self, counts: Counts, words: pl.Series, place_of_slice: Array, share: float) -> list[list[object]]:
         """`[word, cells]` for as many of the words, in order, as fit. A slice whose place is -1 is left out.
@@ -61,8 +60,11 @@ def _written(cells: pl.DataFrame) -> pl.DataFrame:
     return written.group_by("rank").agg(pl.col("cells").str.join())
 
 
-def row_sizes(table: pl.DataFrame) -> Iterator[int]:
-    return (len(encode(row)) for row in table.iter_rows())
+def row_sizes(table: pl.DataFrame) -> Array:
+    """The bytes of each row on the page, which has no keys and spends five more on each `<`."""
+    written = pl.struct(pl.all()).struct.json_encode().str
+    sizes = written.len_bytes().cast(pl.Int64) + 5 * written.count_matches("<", literal=True)
+    return table.select(sizes - sum(len(encode(name)) + 1 for name in table.columns)).to_series().to_numpy()
 
 
 def by_column(table: pl.DataFrame) -> Json:

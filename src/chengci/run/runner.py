@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from operator import call
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,6 +36,8 @@ _THREAD_BYTES = 48 * 2**20
 @dataclass(frozen=True)
 class Runner:
     threads: Executor
+    #: One more thread, which only hands out work to the others.
+    side_thread: Executor
     thread_count: int
     cluster: Cluster | None
     store: Store
@@ -58,6 +62,15 @@ class Runner:
     def map_here(self, function: Callable[[T], R], items: Iterable[T], stage: str | None) -> Iterator[R]:
         """Results in order, from this process's threads."""
         return self._in_order(self.threads, Future.result, self.thread_count + 1, function, items, stage)
+
+    def aside(self, function: Callable[[], R]) -> Callable[[], R]:
+        """Start a stage beside the caller's next ones, so that each fills the other's gaps. Call this for its result.
+
+        Where memory or cores are short, it starts only then.
+        """
+        if self.is_frugal or self.cluster or self.thread_count == 1:
+            return cache(function)
+        return self.side_thread.submit(_on_behalf, in_shell.get(), call, function).result
 
     def share(self, value: T) -> Shared[T]:
         return self.store.share(value) if self.cluster else Shared(value)
@@ -136,13 +149,15 @@ def start(options: RunOptions) -> Iterator[Runner]:
         stack.callback(_remove, folder)
         stack.enter_context(helped(thread_count, options.memory is not None and working_bytes < _TIGHT_BYTES))
         cluster = stack.enter_context(connect(options.scheduler, folder)) if options.scheduler else None
+        side_thread = ThreadPoolExecutor(1, thread_name_prefix="chengci-side")
+        stack.callback(side_thread.shutdown, cancel_futures=True)
         threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
         stack.callback(threads.shutdown, cancel_futures=True)
         store = Store(folder, 0 if cluster else max(0, working_bytes - _TIGHT_BYTES) // 6)
         # Running tasks must stop writing before the threads can be joined.
         stack.callback(_remove, folder)
         try:
-            yield Runner(threads, thread_count, cluster, store, working_bytes, table_bytes, is_frugal)
+            yield Runner(threads, side_thread, thread_count, cluster, store, working_bytes, table_bytes, is_frugal)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise

@@ -7,7 +7,6 @@ be headings. `find_chapters` sees all those, and tells chapters from tables of c
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 from typing import TypeAlias
@@ -134,7 +133,7 @@ def _in_sequence(headings: list[Heading]) -> list[Volume]:
         if number in seen and (is_first_here or number <= min(seen) or following in seen):
             volumes.append([])
             seen = set()
-        volumes[-1].append(replace(heading, number=number))
+        volumes[-1].append(heading._replace(number=number))
         seen.add(number)
     return [volume for volume in volumes if volume]
 
@@ -145,7 +144,7 @@ def _counted_on(volumes: list[Volume]) -> Iterator[Heading]:
         numbers = [heading.number or 0 for heading in volume]
         offset = max(0, highest + 1 - min(numbers))
         highest = max(numbers) + offset
-        yield from (replace(each, number=number + offset) for each, number in zip(volume, numbers, strict=True))
+        yield from (each._replace(number=number + offset) for each, number in zip(volume, numbers, strict=True))
 
 
 def _with_fronts(chapters: list[Heading], lines: Sequence[Line]) -> Iterator[tuple[int, str, int | None, str | None]]:
@@ -156,7 +155,7 @@ def _with_fronts(chapters: list[Heading], lines: Sequence[Line]) -> Iterator[tup
     for source, own_lines in groupby(lines, lambda line: line[1]):
         (row, _, first_line), own = next(own_lines), by_source.pop(source, [])
         if own and own[0].row <= row + (not re.search("[。．！？，]", first_line)):
-            own[0] = replace(own[0], row=row)
+            own[0] = own[0]._replace(row=row)
         else:
             yield row, source, 0, None
         yield from ((each.row, source, each.number, each.title or None) for each in own)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PureWindowsPath
+from typing import NamedTuple
 
 import polars as pl
 
@@ -38,8 +38,7 @@ _SENTENCE = "[。．；]|[，：:]$"
 Line = tuple[int, str, str]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     row: int
     source: str
     style: int
@@ -70,11 +69,16 @@ def heading_lines(lines: pl.DataFrame, pattern: str | None = None) -> pl.DataFra
         return lines.filter(is_end | pl.Series([search(each) is not None for each in lines["text"]], dtype=pl.Boolean))
     # A name such as 李氏世家 has no number to show its sequence, so a sentence must follow it.
     is_mere_name = line.str.contains(_DOUBTFUL[ANNALS]) & ~following.str.contains("[。，]").fill_null(True)
-    could_be = line.str.contains(_ANY) & ~is_mere_name
+    could_be = (fits := pl.col("fits")) & ~is_mere_name
+    # The other patterns need only see these lines and the two after each.
+    lines = lines.with_columns(fits=line.str.contains(_ANY), is_end=is_end)
+    lines = lines.filter(fits | fits.shift(1, fill_value=False) | fits.shift(2, fill_value=False) | pl.col("is_end"))
     # Some editions print the title on the line below the number.
     is_title = ~could_be.shift(-1) & following.str.contains(f"^{_TITLE}{{2,24}}$")
     whole = pl.when(line.str.contains(_NUMBERED + "$") & is_title).then(line + " " + following).otherwise(line)
-    return lines.with_columns(whole.str.head(4 * _LONGEST_TITLE), is_kept=could_be | is_end).filter("is_kept")[:, :3]
+    return lines.with_columns(whole.str.head(4 * _LONGEST_TITLE), is_kept=could_be | pl.col("is_end")).filter(
+        "is_kept"
+    )[:, :3]
 
 
 def read_headings(lines: Iterable[Line]) -> Iterator[Heading]:
