@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chengci.run.kernel import Array, aligned_zeros, kernel
+from chengci.run.kernel import Array, aligned_zeros, inner_kernel, kernel
 from chengci.run.runner import Runner
 
 #: The rows that a layer works on at once.
@@ -58,9 +58,11 @@ def from_tiles(tiles: Array, width: int) -> Array:
 
 
 def dense(tiles: Array, layer: Array, least: float) -> Array:
-    weights = np.zeros((layer.shape[1], tiles.shape[1]), np.float32)
-    weights[:, : len(layer) - 1] = layer[:-1].T
-    return _multiply(tiles, weights, layer[-1], least, new_tiles(len(tiles) * TILE, layer.shape[1]))
+    result = new_tiles(len(tiles) * TILE, layer.shape[1])
+    weights = np.zeros((result.shape[1], tiles.shape[1]), np.float32)
+    weights[: layer.shape[1], : len(layer) - 1] = layer[:-1].T
+    _multiply(tiles.ravel(), weights.ravel(), layer[-1], least, result.ravel(), tiles.shape[1], result.shape[1])
+    return result
 
 
 def new_tiles(rows: int, width: int) -> Array:
@@ -78,19 +80,31 @@ def _fill(tiles: Array, features: Array) -> Array:
 
 
 @kernel
-def _multiply(tiles: Array, weights: Array, biases: Array, least: float, result: Array) -> Array:
-    outputs, inputs = weights.shape
-    for tile in range(len(tiles)):
+def _multiply(tiles: Array, weights: Array, biases: Array, least: float, result: Array, inputs: int, outputs: int) -> None:
+    """Eight inputs go into two outputs at a time, which fills the processor's registers. The arrays are flat."""
+    for tile in range(len(tiles) // (inputs * TILE)):
         for first in range(0, inputs, _UNROLL):
-            x = tiles[tile, first : first + _UNROLL].reshape(-1)
-            for output in range(outputs):
-                a, b, c, d, e, f, g, h = weights[output, first : first + _UNROLL]
+            for output in range(0, len(biases), 2):
+                one, other = _eight(weights, output * inputs + first, 1), _eight(weights, (output + 1) * inputs + first, 1)
                 for row in range(TILE):
-                    total = result[tile, output, row] + a * x[row] + b * x[row + TILE]
-                    total = total + c * x[row + 2 * TILE] + d * x[row + 3 * TILE] + e * x[row + 4 * TILE]
-                    total = total + f * x[row + 5 * TILE] + g * x[row + 6 * TILE] + h * x[row + 7 * TILE]
-                    result[tile, output, row] = total
-        for output in range(outputs):
+                    values = _eight(tiles, (tile * inputs + first) * TILE + row, TILE)
+                    at = np.uint64((tile * outputs + output) * TILE + row)
+                    result[at] = _sum(result[at], one, values)
+                    result[at + np.uint64(TILE)] = _sum(result[at + np.uint64(TILE)], other, values)
+        for output in range(len(biases)):
             for row in range(TILE):
-                result[tile, output, row] = max(result[tile, output, row] + biases[output], np.float32(least))
-    return result
+                at = np.uint64((tile * outputs + output) * TILE + row)
+                result[at] = max(result[at] + biases[output], np.float32(least))
+
+
+@inner_kernel
+def _eight(flat: Array, start: int, step: int) -> tuple[float, ...]:
+    a, s = np.uint64(start), np.uint64(step)
+    b = a + s + s + s + s
+    return flat[a], flat[a + s], flat[a + s + s], flat[b - s], flat[b], flat[b + s], flat[b + s + s], flat[b + s + s + s]
+
+
+@inner_kernel
+def _sum(total: float, w: tuple[float, ...], x: tuple[float, ...]) -> float:
+    total = total + w[0] * x[0] + w[1] * x[1] + w[2] * x[2] + w[3] * x[3]
+    return total + w[4] * x[4] + w[5] * x[5] + w[6] * x[6] + w[7] * x[7]

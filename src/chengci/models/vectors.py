@@ -105,12 +105,10 @@ def _hash_lines(lines: Array, ends: Array) -> Array:
 @inner_kernel
 def look_up(digest: int, buckets: Array, words: Array) -> tuple[int, int]:
     """The rarity and cluster of the word with this hash."""
-    bucket = digest >> _BUCKET_SHIFT
-    if buckets[bucket, 1] >> (digest & 31) & 1:
-        for row in range(buckets[bucket, 0], buckets[bucket + 1, 0]):
-            if words[row, 0] == digest:
-                return int(words[row, 1]), int(words[row, 2])
-    return UNKNOWN_RARITY, 0
+    row, stop = np.int64(buckets[digest >> _BUCKET_SHIFT, 0]), buckets[(digest >> _BUCKET_SHIFT) + 1, 0]
+    while row < stop and words[row, 0] != digest:
+        row += 1
+    return (int(words[row, 1]), int(words[row, 2])) if row < stop else (UNKNOWN_RARITY, 0)
 
 
 @kernel
@@ -122,6 +120,8 @@ def best_cut(string: Array, buckets: Array, words: Array, cut: Array) -> None:
         cut[start, 0], state = 2**30, 0
         for length in range(1, min(size - start, _LONGEST_WORD, max(size - 1, 1)) + 1):
             state, digest = _hash_on(state, string[start + length - 1])
+            if length > 1 and not buckets[digest >> _BUCKET_SHIFT, 1] >> (digest & 31) & 1:
+                continue
             rarity, cluster = look_up(digest, buckets, words)
             # A word's chance is about a twelfth of one over its rank.
             total = rarity + 25 + cut[start + length, 0]

@@ -36,7 +36,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     analysis = analyse(job, options, Axes(periods=True, groups=True))
     contents = _contents(job, analysis)
     terms, runner = contents.terms, job.runner
-    glossary = runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms)) if terms else None
+    glossary = runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms, is_listed=False)) if terms else None
     summary = _summary(job, analysis, contents) | {"each": top, "scripts": script_table()}
     room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
     page: Json = {

@@ -45,27 +45,33 @@ class Passages:
         return by_column(room.fit(self._contexts(wanted, places).drop("slice"), share))
 
     def of_words(self, words: pl.Series, room: Room) -> pl.DataFrame:
-        """Contexts from all over the text, and the commonest neighbours."""
-        full = words.head(room.left // _LEAST_BYTES).to_frame("word")
+        """Contexts from all over the text, and for the first words the commonest neighbours."""
+        table = words.head(room.left // _LEAST_BYTES).to_frame("word")
         release_freed()
-        neighbours = survey(
-            self.analysis.corpus, self.analysis.job.runner, full["word"].to_list(), 0, _NEIGHBOURS
-        ).neighbours
+        contexts = self._contexts(table.with_columns(slice=0), None).drop("slice")
+        table = table.join(contexts, on="word", how="left", maintain_order="left")
         release_freed()
-        parts = [self._contexts(full.with_columns(slice=0), None).drop("slice")]
+        # With their neighbours, still fewer will be in full.
+        surveyed = table["word"].head(_how_many_in_full(table, room)).to_list()
+        neighbours = survey(self.analysis.corpus, self.analysis.job.runner, surveyed, 0, _NEIGHBOURS).neighbours
         release_freed()
         pair = pl.concat_list(pl.col("neighbour").fill_null(""), pl.col("count").cast(pl.String))
         for side, name in ((LEFT, "left"), (RIGHT, "right")):
-            parts.append(neighbours.filter(pl.col("side") == side).group_by("word").agg(pair.explode().alias(name)))
-        for part in parts:
-            full = full.join(part, on="word", how="left", maintain_order="left")
-        return full
+            own = neighbours.filter(pl.col("side") == side).group_by("word").agg(pair.explode().alias(name))
+            table = table.join(own, on="word", how="left", maintain_order="left")
+        return table
 
 
-def fill(room: Room, full: pl.DataFrame) -> Json:
+def fill(room: Room, table: pl.DataFrame) -> Json:
     """The passages `of_words` take all the room that is left."""
-    brief = full.with_columns(pl.col("contexts").list.head(1), left=None, right=None).cast(full.schema)
-    full_sizes, brief_sizes = row_sizes(full), row_sizes(brief)
-    spare = room.left - brief_sizes.sum()
-    in_full = max(_LEAST_IN_FULL, int(np.searchsorted(np.cumsum(full_sizes - brief_sizes), spare, "right")))
-    return by_column(room.fit(pl.concat([full[:in_full], brief[in_full:]]), 1))
+    in_full = _how_many_in_full(table, room)
+    return by_column(room.fit(pl.concat([table[:in_full], _brief(table[in_full:])]), 1))
+
+
+def _brief(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.col("contexts").list.head(1), pl.when(False).then(pl.col("^(left|right)$")))
+
+
+def _how_many_in_full(table: pl.DataFrame, room: Room) -> int:
+    full, brief = row_sizes(table), row_sizes(_brief(table))
+    return max(_LEAST_IN_FULL, int(np.searchsorted(np.cumsum(full - brief), room.left - brief.sum(), "right")))

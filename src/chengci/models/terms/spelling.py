@@ -74,42 +74,42 @@ def _inputs(
 ) -> Array:
     cut = np.empty((_LONGEST_STRING + 1, 4), np.int64)
     for line in range(len(ends)):
-        string, row = points[ends[line - 1] + 1 if line else 0 : ends[line]], table[line]
-        size = len(string)
+        start = ends[line - 1] + 1 if line else 0
+        size = ends[line] - start
         if size == 0:
             continue
         for slot, at in enumerate((0, min(1, size - 1), max(size - 2, 0), size - 1)):
-            _add(row, slot, characters[row_of_point[string[at]]])
-        for point in string:
-            _add(row, 4, characters[row_of_point[point]])
-        rarity, cluster = look_up(hash_of(string, 0, size), buckets, words)
-        _add(row, 5, clusters[cluster])
-
-        best_cut(string, buckets, words, cut)
+            _add(table, line, slot, characters, row_of_point[points[start + at]])
+        for at in range(size):
+            _add(table, line, 4, characters, row_of_point[points[start + at]])
+        rarity, cluster = look_up(hash_of(points, start, start + size), buckets, words)
+        best_cut(points[start : start + size], buckets, words, cut)
         at = last = word_count = singles = 0
         while at < size:
-            _add(row, 8, clusters[cut[at, 3]])
+            _add(table, line, 8, clusters, np.uint16(cut[at, 3]))
             for usage in range(USAGE_DIMENSIONS):
-                row[_FIRST_USAGE + usage] = max(row[_FIRST_USAGE + usage], clusters[cut[at, 3], usage])
+                table[line, _FIRST_USAGE + usage] = max(table[line, _FIRST_USAGE + usage], clusters[cut[at, 3], usage])
             at, last, word_count, singles = at + cut[at, 1], at, word_count + 1, singles + (cut[at, 1] == 1)
-        _add(row, 6, clusters[cut[0, 3]])
-        _add(row, 7, clusters[cut[last, 3]])
-        for dimension in range(DIMENSIONS):
-            row[4 * DIMENSIONS + dimension] /= size
-            row[8 * DIMENSIONS + dimension] /= word_count
+        for slot, own in enumerate((cluster, cut[0, 3], cut[last, 3]), 5):
+            _add(table, line, slot, clusters, np.uint16(own))
+        for slot, count in ((4, size), (8, word_count)):
+            for column in range(np.uint64(slot * DIMENSIONS), np.uint64((slot + 1) * DIMENSIONS)):
+                table[line, column] = np.int32(table[line, column] / np.float32(count))
 
         at = _FIRST_USAGE + USAGE_DIMENSIONS
         for least in (1, 2, 3, 4, 5, 7):
-            row[at] = 64 * (size > least)
+            table[line, at] = 64 * (size > least)
             at += 1
         for figure in (min(word_count, 6), min(singles, 6), min(cut[0, 1], 4), min(cut[last, 1], 4), 2 * (cluster > 0)):
-            row[at] = 32 * figure
+            table[line, at] = 32 * figure
             at += 1
-        row[at], row[at + 1], row[at + 2], row[at + 3] = rarity, cut[0, 2], cut[last, 2], cut[0, 0] // size
+        for figure in (rarity, cut[0, 2], cut[last, 2], cut[0, 0] // size):
+            table[line, at] = figure
+            at += 1
     return table
 
 
 @inner_kernel
-def _add(row: Array, slot: Int, vector: Array) -> None:
-    for dimension in range(DIMENSIONS):
-        row[np.uint64(slot * DIMENSIONS + dimension)] += vector[dimension]
+def _add(table: Array, line: int, slot: int, vectors: Array, row: Int) -> None:
+    for dimension in range(vectors.shape[1]):  # A constant would be unrolled, and not vectorised.
+        table[line, np.uint64(slot * DIMENSIONS + dimension)] += vectors[row, dimension]
