@@ -17,6 +17,8 @@ from chengci.progress import printable
 def main() -> None:
     # Start-up makes a million objects that never die. Collecting among them, here and at exit, takes 0.1 s.
     gc.set_threshold(200_000)
+    # A thread that comes back from a kernel would wait 5 ms for one that runs Python, and its core would lie idle.
+    sys.setswitchinterval(0.0003)
     # NumPy would start a thread for each core, which spin for a while and are never used.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most large arrays are written once. On a virtual machine, huge pages then cost more to get than they save.

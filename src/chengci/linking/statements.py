@@ -77,13 +77,13 @@ _NO_TERM = re.compile(
 
 def statements_in(lines: Lines, terms: Container[str], about: Collection[str] | None) -> list[Statement]:
     """A `sentence` is as the source has it, but for hard wraps. Only lines with a name of `about` are read."""
-    texts = pl.Series(lines.searched.split("\n"))
+    texts = pl.Series([lines.searched]).str.split("\n").explode()
     starts = (texts.str.len_chars() + 1).cum_sum().shift(fill_value=0)
     found: list[Statement] = []
     plain = texts.str.replace_all(HIDDEN, "")
     rows = (plain.str.contains(_HAN) if about is None else plain.str.contains_any([*about, "字"])).arg_true()
-    for row in rows.filter(plain.gather(rows).str.contains(_CUE)):
-        line, start = texts[row], starts[row]
+    rows = rows.filter(plain.gather(rows).str.contains(_CUE))
+    for line, start in zip(texts.gather(rows).to_list(), starts.gather(rows).to_list(), strict=True):
         for match in _SENTENCE.finditer(line):
             sentence, written = match[0], lines.text[start + match.start() : start + match.end()]
             if HIDDEN in sentence:
