@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from chengci.lexicon.job import start_job
-from chengci.lexicon.learning import learn_words, term_strings
+from chengci.lexicon.learning import learn_words, start_tagging, term_strings
 from chengci.measure import engine
 from chengci.models import tagger, vectors, weights
 from chengci.models.terms import features, judging, spelling
@@ -56,7 +56,7 @@ def _tagger() -> Probe:
 def _terms() -> Probe:
     with start_job(TEXT, LearnOptions(workers=1)) as job:
         words = learn_words(corpus := job.read(), job.runner, job.plan)
-        strings = term_strings(words, corpus, job.runner, job.plan)
+        strings = term_strings(words, start_tagging(corpus, job.runner, job.plan), corpus, job.runner, job.plan)
         evidence = gather(strings, words.rows, judging.shipped("spelling"), job.runner)
         table = features.feature_table(evidence, slice(0, len(strings)))
     looks = spelling.spelling_inputs(evidence.entries["word"], vectors.shipped_vectors())

@@ -65,7 +65,8 @@ def fit_terms(fit: Fit) -> None:
 def count_text(text: Text, job: Job) -> CountedText:
     corpus = replace(job, inputs=text.text).read()
     words = learning.learn_words(corpus, job.runner, job.plan)
-    strings = learning.term_strings(words, corpus, job.runner, job.plan)
+    mentions = learning.start_tagging(corpus, job.runner, job.plan)
+    strings = learning.term_strings(words, mentions, corpus, job.runner, job.plan)
     return CountedText(text, strings, words.rows.select("word", "prior", "cohesion"))
 
 

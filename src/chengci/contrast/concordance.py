@@ -64,10 +64,10 @@ def sample_quotations(
     firsts = np.searchsorted(cells["name"].to_numpy(), np.arange(len(finder.names) + 1))
     tables = firsts, cells["slice"].to_numpy(writable=True), slice_of_post.astype(np.int64)
     lot_of_post = (lots(0, np.arange(len(slice_of_post))) * _NO_LOT / 2).astype(np.int64)
-    kept = np.full((len(cells), count, 4), _NO_LOT)
+    bars, kept = np.full(len(cells), _NO_LOT), np.full((len(cells), count, 4), _NO_LOT)
     found = posts.runner.map_here(lambda block: finder.find(block.text()), posts.blocks, "Searching")
     for block, matches in zip(posts.blocks, found, strict=True):
-        _keep_luckiest(*matches._replace(line=matches.line + block.rows.start), *tables, lot_of_post, kept)
+        _keep_luckiest(*matches._replace(line=matches.line + block.rows.start), *tables, lot_of_post, bars, kept)
     chosen = cells[np.arange(len(cells)).repeat(count)].hstack(pl.DataFrame(kept.reshape(-1, 4), _KEPT, orient="row"))
     chosen = chosen.filter(pl.col("lot") < _NO_LOT).sort("post", maintain_order=True)
 
@@ -89,6 +89,7 @@ def _keep_luckiest(
     slices: Array,
     slice_of_post: Array,
     lot_of_post: Array,
+    bars: Array,
     kept: Array,
 ) -> None:
     """A cell keeps its first occurrence in the posts of the lowest lots. A name's cells start at its `firsts`."""
@@ -97,13 +98,14 @@ def _keep_luckiest(
         while cell < last:
             middle = (cell + last) // 2
             cell, last = (middle + 1, last) if slices[middle] < slice_of_post[post] else (cell, middle)
-        if cell > last or slices[cell] != slice_of_post[post]:
+        if cell > last or lot_of_post[post] >= bars[cell] or slices[cell] != slice_of_post[post]:
             continue
         worst, is_new = 0, True
         for rank in range(kept.shape[1]):
             worst = rank if kept[cell, rank, 0] > kept[cell, worst, 0] else worst
             is_new &= kept[cell, rank, 1] != post
-        if is_new and lot_of_post[post] < kept[cell, worst, 0]:
+        bars[cell] = kept[cell, worst, 0]
+        if is_new and lot_of_post[post] < bars[cell]:
             for column, value in enumerate((lot_of_post[post], post, np.int64(starts[at]), np.int64(stops[at]))):
                 kept[cell, worst, column] = value
 

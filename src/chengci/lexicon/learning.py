@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -19,6 +20,7 @@ from chengci.measure.candidates import LEFT, RIGHT, Candidates
 from chengci.measure.distribution import AXES, Distribution
 from chengci.measure.spellings import commonest_spellings
 from chengci.models.terms.judging import judge_terms
+from chengci.models.terms.mentions import Mentions, read_mentions
 from chengci.models.terms.strings import Strings, gather_strings
 from chengci.models.words.verdict import Verdict, judge
 from chengci.options.lexicon import Settings
@@ -98,9 +100,10 @@ class Plan:
 def learn(corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str] = ()) -> Contents:
     """The pools also keep the figures of the `asked` strings, however hopeless."""
     log.info("read %s", counted(corpus.unit_count, "character"))
+    mentions = start_tagging(corpus, runner, plan) if plan.has_terms else None
     words = learn_words(corpus, runner, plan, asked)
     release_freed()
-    contents = Contents(words, _learn_terms(words, corpus, runner, plan, asked) if plan.has_terms else None)
+    contents = Contents(words, _learn_terms(words, mentions, corpus, runner, plan, asked) if mentions else None)
     release_freed()
     _announce(contents.main)
     return contents
@@ -195,23 +198,29 @@ def _with_included(rows: pl.DataFrame, included: pl.Series, corpus: Corpus, runn
     return pl.concat([rows, measured.sort("word"), unseen], how="diagonal")
 
 
-def term_strings(words: Words, corpus: Corpus, runner: Runner, plan: Plan) -> Strings:
+def start_tagging(corpus: Corpus, runner: Runner, plan: Plan) -> Mentions:
+    return runner.aside(partial(read_mentions, corpus, runner, plan.tagged_share(corpus)))
+
+
+def term_strings(words: Words, mentions: Mentions, corpus: Corpus, runner: Runner, plan: Plan) -> Strings:
     """As for words, rarer and longer strings than will be listed are counted, to judge the others against."""
     usual = max(words.origin.floors["min_count"], 3 if corpus.unit_count > _LONG_TEXT else 2)
     min_count = max(2, int(min(usual, plan.settings.min_count or usual)))
     # A word that is seldom used is in no run, and would only swell the alphabet.
     vocabulary = Vocabulary(words.rows.filter(pl.col("uses") >= min_count // 2).select("word", "weight"), words.units)
     max_length = max(plan.max_term_length, TERM_LENGTH)
-    return gather_strings(corpus, runner, vocabulary, max_length, min_count, plan.tagged_share(corpus))
+    return gather_strings(corpus, runner, vocabulary, mentions, max_length, min_count, plan.tagged_share(corpus))
 
 
-def _learn_terms(words: Words, corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str]) -> Terms:
+def _learn_terms(
+    words: Words, mentions: Mentions, corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str]
+) -> Terms:
     if (share := plan.tagged_share(corpus)) == 1:
         log.info("the tagger reads every sentence, so a name is found from one mention")
     else:
         advice = f"; {spelled('min_count', 1)} reads all, and lists names that occur once" * (not plan.is_to_compare)
         log.info("the tagger reads a sample of %.1f%% of the sentences%s", 100 * share, advice)
-    strings = term_strings(words, corpus, runner, plan)
+    strings = term_strings(words, mentions, corpus, runner, plan)
     judged, min_count = judge_terms(strings, words.rows, runner), strings.min_count
     del strings
     report_progress("Listing", None)

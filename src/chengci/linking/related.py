@@ -160,15 +160,16 @@ def _find(task: tuple[Block, Array], shared: Shared[Finder]) -> tuple[Array, Arr
 
 @kernel
 def _count(names: Array, sentences: Array, row_of_name: Array, counts: Array, together: Array) -> None:
-    last_sentence, own = np.full(len(counts), -1), np.empty(len(counts), np.int64)
+    last_sentence, own = np.full(len(counts), -1), np.empty(len(counts), np.uint32)
     size = 0
     for at in range(len(names)):
         if last_sentence[names[at]] != sentences[at]:
             last_sentence[names[at]], own[size] = sentences[at], names[at]
             size += 1
         if at + 1 == len(names) or sentences[at + 1] != sentences[at]:
-            for name in own[:size]:
-                counts[name] += 1
-                for other in range(size if row_of_name[name] >= 0 else 0):
-                    together[row_of_name[name], own[other]] += 1
+            for head in range(size):
+                counts[own[head]] += 1
+                row = row_of_name[own[head]]
+                for other in range(size if row >= 0 else 0):
+                    together[np.uint64(row), own[other]] += 1
             size = 0

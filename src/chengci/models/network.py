@@ -80,12 +80,17 @@ def _fill(tiles: Array, features: Array) -> Array:
 
 
 @kernel
-def _multiply(tiles: Array, weights: Array, biases: Array, least: float, result: Array, inputs: int, outputs: int) -> None:
+def _multiply(
+    tiles: Array, weights: Array, biases: Array, least: float, result: Array, inputs: int, outputs: int
+) -> None:
     """Eight inputs go into two outputs at a time, which fills the processor's registers. The arrays are flat."""
     for tile in range(len(tiles) // (inputs * TILE)):
         for first in range(0, inputs, _UNROLL):
             for output in range(0, len(biases), 2):
-                one, other = _eight(weights, output * inputs + first, 1), _eight(weights, (output + 1) * inputs + first, 1)
+                one, other = (
+                    _eight(weights, output * inputs + first, 1),
+                    _eight(weights, (output + 1) * inputs + first, 1),
+                )
                 for row in range(TILE):
                     values = _eight(tiles, (tile * inputs + first) * TILE + row, TILE)
                     at = np.uint64((tile * outputs + output) * TILE + row)
@@ -101,7 +106,16 @@ def _multiply(tiles: Array, weights: Array, biases: Array, least: float, result:
 def _eight(flat: Array, start: int, step: int) -> tuple[float, ...]:
     a, s = np.uint64(start), np.uint64(step)
     b = a + s + s + s + s
-    return flat[a], flat[a + s], flat[a + s + s], flat[b - s], flat[b], flat[b + s], flat[b + s + s], flat[b + s + s + s]
+    return (
+        flat[a],
+        flat[a + s],
+        flat[a + s + s],
+        flat[b - s],
+        flat[b],
+        flat[b + s],
+        flat[b + s + s],
+        flat[b + s + s + s],
+    )
 
 
 @inner_kernel

@@ -23,6 +23,7 @@ from chengci.page.passages import Passages, fill
 from chengci.page.room import BYTES, MOST_PLACES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_glossary, describe_list, ranking_of, script_table
 from chengci.progress import log
+from chengci.read import general_dictionary
 
 #: Rows for each period or group, unless `top` says otherwise.
 _EACH = 10
@@ -34,9 +35,12 @@ _WITH_COMPANY = 400
 def page_content(job: Job, options: PeriodOptions) -> Json:
     top = options.top or _EACH
     analysis = analyse(job, options, Axes(periods=True, groups=True))
+    job.runner.aside(general_dictionary)  # It holds the interpreter, and learning seldom needs that.
     contents = _contents(job, analysis)
     terms, runner = contents.terms, job.runner
-    glossary = runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms, is_listed=False)) if terms else None
+    glossary = (
+        runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms, is_listed=False)) if terms else None
+    )
     summary = _summary(job, analysis, contents) | {"each": top, "scripts": script_table()}
     room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
     page: Json = {

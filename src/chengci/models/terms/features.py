@@ -103,7 +103,10 @@ def as_word(batch: StringRows) -> list[Array]:
 def shape(batch: StringRows) -> list[Array]:
     """Where it has letters, digits, dots, spaces and marks."""
     strings = batch.strings.words[batch.rows]
-    return [strings.str.contains(pattern).to_numpy() for pattern in _SHAPES.values()]
+    mixed, table = strings.str.contains("[^一-鿿]").arg_true(), np.zeros((len(batch), len(_SHAPES)), bool)
+    tests = {name: pl.first().str.contains(pattern) for name, pattern in _SHAPES.items()}
+    table[mixed] = strings.gather(mixed).to_frame().select(**tests).to_numpy()
+    return [table]
 
 
 @_feature(["chance", "log_chance"], KINDS)

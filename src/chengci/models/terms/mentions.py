@@ -1,7 +1,9 @@
 """The tagger reads the corpus, and its spans are added up by their strings."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -16,6 +18,8 @@ from chengci.run.runner import Runner
 from chengci.run.store import Shared
 from chengci.text.characters import LINE
 
+#: Waits for the table of `read_mentions`.
+Mentions: TypeAlias = Callable[[], pl.DataFrame]
 #: Chances are added as whole numbers of these parts, so that their order does not matter.
 _PARTS = 2**12
 _TOKENS_AT_ONCE = 2**15

@@ -8,7 +8,7 @@ import polars as pl
 
 from chengci.encode.corpus import Corpus
 from chengci.measure.occurrences import WordIndex, count_words
-from chengci.models.terms.mentions import read_mentions
+from chengci.models.terms.mentions import Mentions
 from chengci.models.terms.runs import Runs, count_runs
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array, kernel
@@ -62,11 +62,17 @@ class Strings:
 
 
 def gather_strings(
-    corpus: Corpus, runner: Runner, vocabulary: Vocabulary, max_length: int, min_count: int, tagged_share: float
+    corpus: Corpus,
+    runner: Runner,
+    vocabulary: Vocabulary,
+    tagged: Mentions,
+    max_length: int,
+    min_count: int,
+    tagged_share: float,
 ) -> Strings:
     """Runs need `min_count`. So do the others, unless the tagger reads the whole corpus."""
     runs, lattice = count_runs(corpus, runner, vocabulary, max_length, min_count)
-    mentions = read_mentions(corpus, runner, tagged_share)
+    mentions = tagged()
     others = mentions.filter(pl.col("best") >= _LEAST_CHANCE, ~pl.col("word").is_in(runs.strings.implode()))["word"]
     counts = count_words(corpus, runner, pl.concat([runs.strings, others]).to_list())
     least = 1 if tagged_share == 1 else min_count
