@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from conftest import STORY
 
 from chengci.run.compiling import USUAL_KERNELS
@@ -46,3 +47,32 @@ def test_under_a_budget_a_helper_compiles_and_is_gone_afterwards(tmp_path):
     )
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment).split() == [b"0", b"0"]
+
+
+SHARING = """
+import pathlib, sys, threading, time
+import chengci, psutil
+from chengci.run import kernel_cache
+
+def kill_helper_at_work():
+    while len(list(pathlib.Path(sys.argv[2]).rglob("kernel-*"))) < 2:
+        time.sleep(0.01)
+    psutil.Process().children()[0].kill()
+
+if sys.argv[3] == "killed":
+    threading.Thread(target=kill_helper_at_work, daemon=True).start()
+compiled, save = [], kernel_cache._Cache.save_overload
+kernel_cache._Cache.save_overload = lambda *arguments: compiled.append(save(*arguments))
+assert "阿芷" in chengci.discover(pathlib.Path(sys.argv[1]), workers=2, spill_dir=sys.argv[2])
+assert not psutil.Process().children()
+print(len(compiled))
+"""
+
+
+@pytest.mark.parametrize("helper", ["helps", "killed"])
+def test_a_helper_takes_a_share_and_is_not_waited_for_when_it_dies(tmp_path, helper):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    command = [sys.executable, "-c", SHARING, STORY, tmp_path, helper]
+    compiled = int(subprocess.check_output(command, env=environment, timeout=300))
+    needed = USUAL_KERNELS.read_text("utf-8").splitlines().index("")
+    assert compiled < needed - 1 if helper == "helps" else compiled >= needed - 1

@@ -127,7 +127,13 @@ def test_an_upgrade_of_any_file_recompiles_the_kernels(tmp_path):
         "@kernel\n"
         "def scaled(number): return FACTOR * number\n"
     )
+    versions = []
     for factor in (2, 30):
         (tmp_path / "chengci/factor.py").write_text(f"FACTOR = {factor}\n")
         command = [sys.executable, "-c", "from chengci.scaling import scaled; print(scaled(7))"]
         assert int(subprocess.check_output(command, cwd=tmp_path)) == 7 * factor
+        [code] = tmp_path.rglob("scaling*.nbc")
+        versions.append(code.read_bytes())
+    # As a process leaves it that is stopped between writing the index and the code.
+    code.write_bytes(versions[0])
+    assert int(subprocess.check_output(command, cwd=tmp_path)) == 7 * factor

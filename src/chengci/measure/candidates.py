@@ -110,10 +110,11 @@ def _lines(nodes: Array, prefix: Array, last_unit: Array, length: Array) -> Arra
     end = 0
     for node in nodes:
         end += length[node] + 1
-    ids = np.zeros(end, np.uint32)
+    ids = np.empty(end, np.uint32)
     end = 0
     for node in nodes:
         start, end = end, end + length[node] + 1
+        ids[end - 1] = LINE
         for place in range(end - 2, start - 1, -1):
             ids[place], node = last_unit[node], prefix[node]
     return ids

@@ -147,7 +147,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         except OSError as error:
             raise ChengciError(f"cannot make a spill folder ({error}); set {spelled('spill_dir')}") from error
         stack.callback(_remove, folder)
-        stack.enter_context(helped(thread_count, options.memory is not None and working_bytes < _TIGHT_BYTES))
+        stack.enter_context(helped(folder, thread_count, options.memory is not None and working_bytes < _TIGHT_BYTES))
         cluster = stack.enter_context(connect(options.scheduler, folder)) if options.scheduler else None
         side_thread = ThreadPoolExecutor(1, thread_name_prefix="chengci-side")
         stack.callback(side_thread.shutdown, cancel_futures=True)

@@ -90,8 +90,9 @@ def _inputs(
             for usage in range(USAGE_DIMENSIONS):
                 table[line, _FIRST_USAGE + usage] = max(table[line, _FIRST_USAGE + usage], clusters[cut[at, 3], usage])
             at, last, word_count, singles = at + cut[at, 1], at, word_count + 1, singles + (cut[at, 1] == 1)
-        for slot, own in enumerate((cluster, cut[0, 3], cut[last, 3]), 5):
-            _add(table, line, slot, clusters, np.uint16(own))
+        _add(table, line, 5, clusters, np.uint16(cluster))
+        _add(table, line, 6, clusters, np.uint16(cut[0, 3]))
+        _add(table, line, 7, clusters, np.uint16(cut[last, 3]))
         for slot, count in ((4, size), (8, word_count)):
             for column in range(np.uint64(slot * DIMENSIONS), np.uint64((slot + 1) * DIMENSIONS)):
                 table[line, column] = np.int32(table[line, column] / np.float32(count))
