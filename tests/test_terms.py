@@ -138,6 +138,7 @@ def test_a_surname_that_is_also_a_verb(story):
 
 def test_a_long_text_is_sampled_unless_every_name_is_asked_for(story, monkeypatch, caplog):
     monkeypatch.setattr("chengci.lexicon.learning._READ_WHOLE", 2500)
+    monkeypatch.setattr("chengci.lexicon.learning._READ_WHOLE_TO_COMPARE", 2500)
     caplog.set_level("INFO")
     sampled = chengci.terms(story + ONE_MENTION)
     assert ("裴望舒" in sampled, sampled.table["count"].min(), "reads a sample" in caplog.text) == (True, 2, True)

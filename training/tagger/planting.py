@@ -62,6 +62,14 @@ class Inventor:
         """A firm's short name that says only where it is."""
         return self._of(self._divisions)[:2] + self.stem()
 
+    def site(self) -> str:
+        """The last character of a place's name."""
+        return self._of([*stock("old_site"), *stock("landform")])
+
+    def quantity(self) -> str:
+        """Such as 一座桥, which ends as a name does."""
+        return self._of(stock("quantifier")) + self._of(stock("classifier")) + self._one(self.site(), self.word("n"))
+
     def _with_new_head(self, name: str, head: str) -> str:
         first, *rest = rjieba.cut(name)
         return head + ("".join(rest) or first[-1])

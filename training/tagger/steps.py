@@ -39,8 +39,6 @@ class Marked(NamedTuple):
     #: With the best marks that there are, and with only those of the first teachers.
     best: list[Sentence]
     others: list[Sentence]
-    #: For the judge of terms, which must see the tagger err.
-    kept_back: list[Sentence]
 
 
 def fit_tagger(fit: Fit) -> None:
@@ -48,19 +46,32 @@ def fit_tagger(fit: Fit) -> None:
 
 
 def sentences_by_genre(fit: Fit) -> dict[str, Marked]:
+    (parts, reader), found = _first_marks(fit), {}
+    for genre, (own, _) in parts.items():
+        chosen = rereading.with_most_new_names(own, 1000 * _REREAD[genre])
+        best = rereading.reread(chosen, reader, labels.known_strings(fit, genre))
+        texts = {each.text for each in best}
+        found[genre] = Marked(best, [each for each in own if each.text not in texts])
+        print(f"marked {genre}", flush=True)
+    return found | {"classical": Marked(_split(labels.classical_sentences(fit))[0], [])}
+
+
+def kept_back_sentences(fit: Fit) -> dict[str, list[Sentence]]:
+    """By genre. They are for the judge of terms, which must see the tagger err."""
+    parts, reader = _first_marks(fit)
+    found = {
+        genre: rereading.reread(own, reader, labels.known_strings(fit, genre)) for genre, (_, own) in parts.items()
+    }
+    return found | {"classical": _split(labels.classical_sentences(fit))[1]}
+
+
+def _first_marks(fit: Fit) -> tuple[dict[str, tuple[list[Sentence], list[Sentence]]], rereading.Reader]:
+    """By genre, the tagger's sentences and those that are kept back. And BERT, tuned on the former."""
     lines: dict[str, list[str]] = defaultdict(list)
     for genre, text in passages(fit.data):
         lines[genre] += filter(None, text.split("\n"))
     parts = {genre: _split(labels.marked_sentences(fit, genre, own)) for genre, own in lines.items()}
-    reader, found = rereading.bert_reader(fit, {genre: own for genre, (own, _) in parts.items()}), {}
-    for genre, (own, kept_back) in parts.items():
-        chosen, known = rereading.with_most_new_names(own, 1000 * _REREAD[genre]), labels.known_strings(fit, genre)
-        best, kept_back = (rereading.reread(each, reader, known) for each in (chosen, kept_back))
-        texts = {each.text for each in best}
-        found[genre] = Marked(best, [each for each in own if each.text not in texts], kept_back)
-        print(f"marked {genre}", flush=True)
-    own, kept_back = _split(labels.classical_sentences(fit))
-    return found | {"classical": Marked(own, [], kept_back)}
+    return parts, rereading.bert_reader(fit, {genre: own for genre, (own, _) in parts.items()})
 
 
 def _split(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
@@ -69,16 +80,12 @@ def _split(sentences: list[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
     return [*compress(sentences, (not each for each in is_kept_back))], [*compress(sentences, is_kept_back)]
 
 
-def inventor_of(fit: Fit, sentences: dict[str, Marked]) -> planting.Inventor:
-    return planting.Inventor(fit, {genre: own.best for genre, own in sentences.items()})
-
-
 def readings(fit: Fit, sentences: dict[str, Marked]) -> list[Reading]:
-    inventor, rng = inventor_of(fit, sentences), fit.choices
+    inventor, rng = planting.Inventor(fit, {genre: own.best for genre, own in sentences.items()}), fit.choices
     found = [
         Reading(*tokens_of(list(planting.searches(inventor, rng, round(_SEARCHES * fit.effort)))), SHARES["searches"])
     ]
-    for genre, (best, others, _) in sentences.items():
+    for genre, (best, others) in sentences.items():
         # Where little was read again, terms matter more than names, and the first teachers marked those.
         unread = (0.7 if _REREAD.get(genre, 1000) <= 100 else _UNREAD) * bool(others)
         hosts = best + others * (unread > _UNREAD)

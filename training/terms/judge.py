@@ -22,7 +22,7 @@ from training.tagger.sentences import Sentence
 from training.terms.texts import Text
 from training.terms.votes import titles
 
-SCHEDULE, _HIDDEN, _BATCH = Schedule(steps=7000, rate=3e-3, decay=0.1), (64, 32), 512
+SCHEDULE, _HIDDEN, _BATCH = Schedule(steps=14000, rate=3e-3, decay=0.1), (64, 32), 1024
 _NOISE, _CORPUS_NOISE = 0.6, 0.8
 #: The right chances of each of TYPES and of none, and the weight of an example, by its label.
 _TARGETS = {
@@ -34,7 +34,8 @@ _TARGETS = {
     "phrase": ({"none": 1.0}, 0.4),
     "renamed": ({"person": 1.0}, 4.0),
     "thing": ({"term": 0.5, "none": 0.5}, 3.0),
-    "no name": ({"none": 1.0}, 5.0),
+    "prop": ({"none": 1.0}, 1.5),
+    "no name": ({"none": 1.0}, 2.5),
     # The teachers' marks are wrong more often than the model's labels.
     **{f"marked {name}": ({name: 0.85, "none": 0.15}, 0.7) for name in TYPES},
     "unmarked": ({"none": 1.0}, 0.9),

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +69,39 @@ def invented_sources(inventor: Inventor, fit: Fit) -> Iterator[Source]:
     yield of_kind(
         1.2, (name[-rng.randint(1, 6) :] + rng.choice(roles) for name in names["organization"]), "piece phrase"
     )
+
+
+def story_sources(inventor: Inventor, fit: Fit) -> Iterator[Source]:
+    """The names that fiction invents, and the words and phrases of narration that look like names."""
+    rng, times, entries = fit.choices, range(round(_INVENTED_EACH * fit.effort)), lists.jieba_entries()
+    verbs, nouns = (
+        [word for word, (count, of) in entries.items() if of == kind and len(word) == 1 and count > _COMMON]
+        for kind in ("verb", "noun")
+    )
+    in_names = Counter("".join(inventor.name("person", "") or "" for _ in times))
+    plain_verbs = [verb for verb in verbs if in_names[verb] <= len(times) / 3000]
+
+    def invented(ending: str) -> str:
+        """It may say what the thing does, as 照妖镜 does. Before a known word, that verb would make a phrase."""
+        heads = [inventor.stem(), rng.choice(stock("epithet")), inventor.word("n")[:2]]
+        name = rng.choice([*heads, *[rng.choice(verbs) + rng.choice(nouns)] * 2]) + ending
+        return invented(ending) if name[1:] in entries else name
+
+    def deed() -> str:
+        """After a surname and one character, a verb would make a full name."""
+        name = inventor.name("person", "") or ""
+        subject = name if len(name) > 2 and rng.random() < 0.5 else rng.choice("阿小老") + name[-1]
+        return subject + rng.choice(plain_verbs)
+
+    endings, counties = {inventor.site() for _ in times}, {name[:2] for name in lists.divisions(fit.data)}
+    scenery = (
+        w for w, (count, of) in entries.items() if len(w) == 2 and w[1] in endings and count > 20 and of != "place"
+    )
+    yield of_kind(0.5, (word for word in scenery if word not in counties and word[0] in nouns), "noun")
+    yield of_kind(0.8, (invented(inventor.site()) for _ in times), "place")
+    yield of_kind(1, (invented(rng.choice([*stock("artefact"), *stock("technique")])) for _ in times), "term")
+    yield of_kind(0.8, (inventor.quantity() for _ in times), "phrase")
+    yield of_kind(0.8, (deed() for _ in times), "phrase")
 
 
 def listed_sources(data: Path, rng: random.Random) -> Iterator[Source]:

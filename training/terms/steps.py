@@ -20,7 +20,7 @@ from training.fit import Fit, named_layers
 from training.labelled import candidate_labels, vocabulary_labels
 from training.tagger.labels import LISTS_OF_GENRE
 from training.tagger.planting import Inventor
-from training.tagger.steps import inventor_of, sentences_by_genre
+from training.tagger.steps import kept_back_sentences
 from training.terms import judge, spelling, votes
 from training.terms.planting import Nursery
 from training.terms.texts import LABELLED_GENRES, Text, marked_texts, natural_texts, refurnished_texts, renamed_texts
@@ -42,9 +42,8 @@ class CountedText(NamedTuple):
 
 
 def fit_terms(fit: Fit) -> None:
-    sentences = sentences_by_genre(fit)
-    inventor, kept_back = inventor_of(fit, sentences), {genre: own.kept_back for genre, own in sentences.items()}
-    del sentences
+    kept_back = kept_back_sentences(fit)
+    inventor = Inventor(fit, kept_back)
     with start_job("", LearnOptions(unwrap=False)) as job:
         texts = [
             *natural_texts(fit),
@@ -119,7 +118,7 @@ def gather_votes(fit: Fit, texts: list[CountedText]) -> dict[str, str]:
 def fit_spellers(fit: Fit, voted: Mapping[str, str], inventor: Inventor) -> list[list[Array]]:
     """The first has seen every model-labelled candidate, and each of the others all but one fold of them."""
     others = [*spelling.listed_sources(fit.data, fit.choices), *spelling.invented_sources(inventor, fit)]
-    others += spelling.voted_sources(voted)
+    others += [*spelling.story_sources(inventor, fit), *spelling.voted_sources(voted)]
     sure = list(spelling.labelled_sources(vocabulary_labels(), spelling.VOCABULARY_SHARES))
     for genre, share in (("news", 1.5), ("laws", 0.7), ("novels", 0.7)):
         titles = votes.titles(whole_text(fit.data, genre))

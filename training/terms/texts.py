@@ -1,5 +1,6 @@
 """The texts on which the judge of terms is fitted: many genres and sizes, in order and shuffled."""
 
+import random
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -31,7 +32,11 @@ _LARGE = {"laws": 7000, "news": 2500, "headlines": 3000, "novels": 2500}
 #: In sentences, of the texts whose every name is marked.
 _MARKED = [10, 20, 20, 40, 40, 80, 80, 160, 400, 1500, 10**6]
 _RENAMED, _MOST_RENAMED = [1, 1, 2, 3, 5, 10, 30, 200], 10
-_REFURNISHED = [2, 2, 3, 3, 5, 5, 10, 30]
+_REFURNISHED = [2, 2, 3, 3, 3, 5, 5, 5, 10, 10, 10, 30]
+#: The frequencies in the general dictionary of the nouns that furnish any story.
+_EVERYDAY = range(20, 3000)
+#: In sentences, of the texts in which a place may become a quantity, and the share of places that do.
+_COUNTED, _COUNTED_SHARE = [30, 60, 60, 120, 120, 300], 0.2
 _SEARCHES = [300, 1000, 2000, 5000, 10_000, 40_000]
 
 
@@ -94,10 +99,11 @@ def renamed_texts(fit: Fit) -> Iterator[Text]:
 
 
 def refurnished_texts(fit: Fit, inventor: Inventor) -> Iterator[Text]:
-    """Stories whose things have invented names, which look like a person's, or those of goods that are only props."""
+    """Stories whose things have invented names, which look like a person's, or are everyday objects, and so props."""
     rng, words = fit.choices, general_words().filter(pl.col("word").str.len_chars() == 2, tag="n")["word"].to_list()
     props = [each for each in (*stock("goods"), *lists.listed_terms(fit.data, "medical")) if len(each) < 4]
     props = [each for each in props if each in lists.jieba_entries()]
+    everyday = [each for each in words if lists.jieba_entries()[each][0] in _EVERYDAY]
     for passage in (text for genre, text in passages(fit.data) if genre == "novels"):
         # What is handled or counted, and never speaks.
         things = set(re.findall("(?<=[把将拿取的个只件])(?=(..))", passage)) & set(words)
@@ -108,9 +114,10 @@ def refurnished_texts(fit: Fit, inventor: Inventor) -> Iterator[Text]:
             counts = Counter(pl.Series([text]).str.extract_many(sorted(things) or ["\n\n"], leftmost=True).item())
             for at, (thing, count) in enumerate(counts.most_common(2 * _MOST_RENAMED)):
                 invented = rng.choice([inventor.stem(), rng.choice(words)[0] + rng.choice(words)[1]])
-                is_named = count > 1 and at < _MOST_RENAMED and rng.random() < 0.7
-                new, label = (invented, "thing") if is_named else (rng.choice(props), "none")
-                if new not in text and (is_named or count < 4):
+                is_named = count > 1 and at < _MOST_RENAMED and rng.random() < 0.6
+                prop = rng.choice(props if count < 4 and rng.random() < 0.5 else everyday)
+                new, label = (invented, "thing") if is_named else (prop, "prop")
+                if new not in text and (is_named or count < 12):
                     text, planted[new] = text.replace(thing, new), label
             yield Text("novels", text, planted)
 
@@ -126,9 +133,24 @@ def marked_texts(fit: Fit, sentences: dict[str, list[Sentence]], inventor: Inven
         for size in _some(_MARKED, fit):
             start = rng.randrange(max(1, len(own) - size))
             yield text_of(genre, own[start : start + size])
+        for size in _some(_COUNTED, fit):
+            start = rng.randrange(max(1, len(own) - size))
+            yield _with_quantities(genre, own[start : start + size], inventor, rng)
         yield text_of(genre, [replanted(each, genre, inventor, rng) for each in own[:1000]])
     for size in _some(_SEARCHES, fit):
         yield text_of("searches", list(searches(inventor, rng, size, _shop(fit, inventor, 20 + size // 40))))
+
+
+def _with_quantities(genre: str, sentences: list[Sentence], inventor: Inventor, rng: random.Random) -> Text:
+    """Where a place stood, the tagger takes 一座桥 for one. Only its spelling says that it is none."""
+    lines, planted = [], {}
+    for text, marks in sentences:
+        places = [mark for mark in marks if mark.is_sure and mark.types == "place"]
+        if places and rng.random() < _COUNTED_SHARE:
+            mark, quantity = rng.choice(places), inventor.quantity()
+            text, planted[quantity] = text[: mark.start] + quantity + text[mark.stop :], "no name"
+        lines.append(text)
+    return Text(genre, "\n".join(lines), planted)
 
 
 def _shop(fit: Fit, inventor: Inventor, size: int) -> list[list[str]]:

@@ -73,6 +73,8 @@ class Evidence:
     corpus_topic: Array
     #: The share of all neighbours that are punctuation.
     mark_share: float
+    #: The share of the text that the words 他 and 她 make up.
+    third_person_share: float
 
 
 def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runner) -> Evidence:
@@ -118,6 +120,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
         company=[sum_by(*sample.pairs(side)[::-1], kinds, len(alphabet)) for side in (LEFT, RIGHT)],
         families=[sum_by(edge, rows, kinds, len(alphabet)) for edge in (runs.first_words, table.last_unit[runs.nodes])],
         mark_share=(np.count_nonzero(is_mark) + 5) / (is_mark.size + 50),
+        third_person_share=table.count[np.flatnonzero(spellings.is_in(["他", "她"]))].sum() / (table.total + 300),
         corpus_kinds=_weighted_mean(kinds, weights),
         corpus_topic=_weighted_mean(looks.topics[: len(runs)], weights * merit**2),
     )

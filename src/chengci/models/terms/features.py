@@ -144,6 +144,16 @@ def is_unpunctuated(batch: StringRows) -> list[Array]:
     return [np.full(len(batch), np.exp(-50 * batch.evidence.mark_share))]
 
 
+@_feature(["itself", "known_word"])
+def is_narration(batch: StringRows) -> list[Array]:
+    """Near 1 where 他 and 她 are common. There an everyday word is a prop, and elsewhere it may be the subject."""
+    degree = 1 - np.exp(-((batch.evidence.third_person_share / 0.004) ** 2))
+    return [
+        np.full(len(batch), degree),
+        degree * batch.evidence.entries[batch.rows]["frequency"].is_not_null().to_numpy(),
+    ]
+
+
 CORPUS_INPUTS = input_names(STRING_FEATURES) + input_names(RUN_FEATURES)
 INPUTS = CORPUS_INPUTS + input_names(TAGGER_FEATURES)
 T = TypeVar("T", StringRows, RunRows)

@@ -9,8 +9,9 @@ from chengci.run.kernel import Array, kernel
 _TAKES_NONE, _TAKES_ALL = 0.3, 0.7
 
 
-#: A relative holds the string or lies inside it, and differs by a token or two, or by more.
-RELATIVES = ("slightly_longer", "much_longer", "slightly_shorter", "much_shorter")
+#: A relative holds the string or lies inside it. It differs by a token or two, or by more. The side matters: beside a
+#: frequent 黛玉, a rare 林黛玉 is a name and a rare 黛玉笑 is not.
+RELATIVES = ("longer_at_start", "longer_at_end", "much_longer", "shorter_at_start", "shorter_at_end", "much_shorter")
 #: Of the best such relative: the tagger's votes, alone, by occurrence and beside the string's own, and its spelling.
 OF_RELATIVES = ("best_mention", "vote_rate", "share_of_votes", "likeness")
 
@@ -19,20 +20,18 @@ def relatives(strings: Strings, likeness: Array) -> Array:
     """By row, RELATIVES and OF_RELATIVES. Where the tagger mistook an edge, the right string has more votes."""
     votes, table = strings.votes.sum(axis=1), np.zeros((len(strings), len(RELATIVES), len(OF_RELATIVES)), np.float32)
     rates = votes / (strings.counts * strings.tagged_share + 0.5)
-    _compare(
-        table, strings.outer, strings.inner, strings.lengths, np.stack([strings.best, rates, votes, likeness], axis=1)
-    )
+    kinds = np.where(strings.lengths[strings.outer] - strings.lengths[strings.inner] > 2, 2, strings.is_opening)
+    _compare(table, strings.outer, strings.inner, kinds, np.stack([strings.best, rates, votes, likeness], axis=1))
     return table
 
 
 @kernel
-def _compare(table: Array, outer: Array, inner: Array, lengths: Array, figures: Array) -> None:
+def _compare(table: Array, outer: Array, inner: Array, kinds: Array, figures: Array) -> None:
     for pair in range(len(outer)):
-        is_far = lengths[outer[pair]] - lengths[inner[pair]] > 2
-        for kind, row, other in ((0, inner[pair], outer[pair]), (2, outer[pair], inner[pair])):
+        for kind, row, other in ((kinds[pair], inner[pair], outer[pair]), (kinds[pair] + 3, outer[pair], inner[pair])):
             for column in range(4):
                 value = figures[other, column] / (figures[other, 2] + figures[row, 2] + 0.2 if column == 2 else 1)
-                table[row, kind + is_far, column] = max(table[row, kind + is_far, column], value)
+                table[row, kind, column] = max(table[row, kind, column], value)
 
 
 def uses_alone(strings: Strings, confidence: Array) -> Array:

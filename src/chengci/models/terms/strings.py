@@ -36,9 +36,10 @@ class Strings:
     #: The share of the corpus that the tagger read, and the least count of a row.
     tagged_share: float
     min_count: int
-    #: Each time that one row's string lies inside another's: the two rows.
+    #: Each time that one row's string lies inside another's: the two rows, and whether it opens the other.
     outer: Array
     inner: Array
+    is_opening: Array
     #: What cuts the strings that are no runs into words.
     lattice: Lattice
     corpus: Corpus
@@ -89,7 +90,7 @@ def gather_strings(
     lengths = np.diff(ends, prepend=-1) - 1
     inner, starts, _ = WordIndex.of(words.to_list(), corpus.alphabet).places(ids)
     outer = np.searchsorted(ends, starts).astype(np.int32)
-    nesting = outer[inner != outer], inner[inner != outer]
+    nesting = outer[inner != outer], inner[inner != outer], (starts == (ends - lengths)[outer])[inner != outer]
     lengths -= np.bincount(np.searchsorted(ends, np.flatnonzero(ids == GAP)), minlength=len(words))
     best = voted["best"].to_numpy()
     return Strings(runs, words, lengths, counts, uses, votes, best, tagged_share, least, *nesting, lattice, corpus)
