@@ -4,6 +4,7 @@ import random
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -22,7 +23,7 @@ from training.tagger.sentences import Sentence
 from training.terms.texts import Text
 from training.terms.votes import titles
 
-SCHEDULE, _HIDDEN, _BATCH = Schedule(steps=14000, rate=3e-3, decay=0.1), (64, 32), 1024
+SCHEDULE, _HIDDEN, _BATCH = Schedule(steps=7000, rate=3e-3, decay=0.1), (64, 32), 1024
 _NOISE, _CORPUS_NOISE = 0.6, 0.8
 #: The right chances of each of TYPES and of none, and the weight of an example, by its label.
 _TARGETS = {
@@ -33,7 +34,7 @@ _TARGETS = {
     "title": ({"work": 1.0}, 0.6),
     "phrase": ({"none": 1.0}, 0.4),
     "renamed": ({"person": 1.0}, 4.0),
-    "thing": ({"term": 0.5, "none": 0.5}, 3.0),
+    "thing": ({"term": 0.65, "none": 0.35}, 1.0),
     "prop": ({"none": 1.0}, 1.5),
     "no name": ({"none": 1.0}, 2.5),
     # The teachers' marks are wrong more often than the model's labels.
@@ -121,6 +122,7 @@ def features_of(
 
 def fit_judges(features: Array, examples: pl.DataFrame, fit: Fit) -> dict[str, Array]:
     """The corpus's judge learns from runs alone, and not from the marks that taught the tagger."""
+    fit = replace(fit)  # Random numbers of their own, so that the judges can be tried alone on stored features.
     is_own = (features[:, INPUTS.index("cut.is_run")] > 0) & ~examples["label"].str.contains("marked").to_numpy()
     corpus = _fit(features[is_own, : len(CORPUS_INPUTS)], examples.filter(is_own), _CORPUS_NOISE, fit)
     return named_layers("judge", _fit(features, examples, _NOISE, fit)) | named_layers("corpus", corpus)

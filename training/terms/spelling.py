@@ -97,8 +97,8 @@ def story_sources(inventor: Inventor, fit: Fit) -> Iterator[Source]:
     scenery = (
         w for w, (count, of) in entries.items() if len(w) == 2 and w[1] in endings and count > 20 and of != "place"
     )
-    yield of_kind(0.5, (word for word in scenery if word not in counties and word[0] in nouns), "noun")
-    yield of_kind(0.8, (invented(inventor.site()) for _ in times), "place")
+    yield of_kind(0.8, (word for word in scenery if word not in counties), "noun")
+    yield of_kind(0.5, (invented(inventor.site()) for _ in times), "place")
     yield of_kind(1, (invented(rng.choice([*stock("artefact"), *stock("technique")])) for _ in times), "term")
     yield of_kind(0.8, (inventor.quantity() for _ in times), "phrase")
     yield of_kind(0.8, (deed() for _ in times), "phrase")
