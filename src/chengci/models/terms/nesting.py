@@ -7,7 +7,8 @@ from chengci.run.kernel import Array, kernel
 
 #: A longer term takes none of its occurrences from a string at the first confidence, and all at the second.
 _TAKES_NONE, _TAKES_ALL = 0.3, 0.7
-
+#: From this one on, it takes all from a string that is still more doubtful.
+_LISTED = 0.25
 
 #: A relative holds the string or lies inside it. It differs by a token or two, or by more. The side matters: beside a
 #: frequent 黛玉, a rare 林黛玉 is a name and a rare 黛玉笑 is not.
@@ -37,10 +38,12 @@ def _compare(table: Array, outer: Array, inner: Array, kinds: Array, figures: Ar
 def uses_alone(strings: Strings, confidence: Array) -> Array:
     """By row, the expected number of its uses that lie in no longer term."""
     claims = ((confidence - _TAKES_NONE) / (_TAKES_ALL - _TAKES_NONE)).clip(0, 1)
-    pairs = np.flatnonzero(claims[strings.outer])
+    claims, of_outer = claims[strings.outer], confidence[strings.outer]
+    claims[(of_outer >= _LISTED) & (of_outer > confidence[strings.inner])] = 1
+    pairs = np.flatnonzero(claims)
     pairs = pairs[np.argsort(-strings.lengths[strings.outer[pairs]], kind="stable")]
     left = strings.counts.astype(np.float64)
-    _take(left, strings.uses, strings.outer[pairs], strings.inner[pairs], claims)
+    _take(left, strings.uses, strings.outer[pairs], strings.inner[pairs], claims[pairs])
     return np.asarray(np.minimum(left.clip(0), strings.uses))
 
 
@@ -49,4 +52,4 @@ def _take(left: Array, uses: Array, outer: Array, inner: Array, claims: Array) -
     """Longest first, so that a term takes only what longer ones have left to it."""
     for pair in range(len(outer)):
         row = outer[pair]
-        left[inner[pair]] -= min(max(left[row], 0), uses[row]) * claims[row]
+        left[inner[pair]] -= min(max(left[row], 0), uses[row]) * claims[pair]
