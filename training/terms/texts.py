@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from chengci.read import general_words
+from chengci.text.function_words import TITLES
 from training import lists
 from training.fit import Fit
 from training.labelled import candidate_labels, stock
@@ -33,6 +34,8 @@ _LARGE = {"laws": 7000, "news": 2500, "headlines": 3000, "novels": 2500}
 _MARKED = [10, 20, 20, 40, 40, 80, 80, 160, 400, 1500, 10**6]
 _RENAMED, _MOST_RENAMED = [1, 1, 2, 3, 5, 10, 30, 200], 10
 _REFURNISHED = [2, 2, 3, 3, 3, 5, 5, 5, 10, 10, 10, 30]
+#: The share of things that become a place or a person with a title, or any strange string in a story would be a thing.
+_NO_THING = 0.35
 #: The frequencies in the general dictionary of the nouns that furnish any story.
 _EVERYDAY = range(20, 3000)
 #: In sentences, of the texts in which a place may become a quantity, and the share of places that do.
@@ -117,6 +120,10 @@ def refurnished_texts(fit: Fit, inventor: Inventor) -> Iterator[Text]:
                 is_named = count > 1 and at < _MOST_RENAMED and rng.random() < 0.6
                 prop = rng.choice(props if count < 4 and rng.random() < 0.5 else everyday)
                 new, label = (invented, "thing") if is_named else (prop, "prop")
+                if is_named and rng.random() < _NO_THING:
+                    new, label, person = inventor.stem() + inventor.site(), "place", inventor.name("person", "") or ""
+                    if rng.random() < 0.5 and len(person) > 2:
+                        new, label, planted[person] = person + rng.choice(TITLES), "no name", "person"
                 if new not in text and (is_named or count < 12):
                     text, planted[new] = text.replace(thing, new), label
             yield Text("novels", text, planted)

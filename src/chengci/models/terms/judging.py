@@ -50,6 +50,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     chances, uses, cohesion = np.zeros((len(strings), len(TYPES) + 1), np.float32), strings.uses, table.cohesion[nodes]
     judged_types, neighbours = np.zeros(len(strings), int), pl.Series(dtype=pl.List(pl.UInt16))
     is_never_marked = np.zeros(len(strings), bool)
+    trust = np.where(np.arange(len(strings)) < len(runs), 1, _TAGGER_ALONE)
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
         release_freed()
@@ -73,10 +74,9 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= MAY_TAKE_A_TYPE)
         del evidence
         release_freed()
-        uses = uses_alone(strings, 1 - chances[:, -1])
+        uses = uses_alone(strings, 1 - chances[:, -1], trust)
     # With less than one use of its own, or two if the tagger never marked it, a string loses confidence in proportion.
-    support = np.minimum(uses / (2 - strings.best.clip(0, 0.5) * 2), 1)
-    support[len(runs) :] *= _TAGGER_ALONE
+    support = np.minimum(uses / (2 - strings.best.clip(0, 0.5) * 2), 1) * trust
     support[is_never_marked] *= _NEVER_MARKED
     figures = {
         "cohesion": cohesion,

@@ -35,11 +35,11 @@ def _compare(table: Array, outer: Array, inner: Array, kinds: Array, figures: Ar
                 table[row, kind, column] = max(table[row, kind, column], value)
 
 
-def uses_alone(strings: Strings, confidence: Array) -> Array:
-    """By row, the expected number of its uses that lie in no longer term."""
+def uses_alone(strings: Strings, confidence: Array, trust: Array) -> Array:
+    """By row, the expected number of its uses that lie in no longer term. `trust` is a factor on its confidence."""
     claims = ((confidence - _TAKES_NONE) / (_TAKES_ALL - _TAKES_NONE)).clip(0, 1)
-    claims, of_outer = claims[strings.outer], confidence[strings.outer]
-    claims[(of_outer >= _LISTED) & (of_outer > confidence[strings.inner])] = 1
+    claims, of_outer = claims[strings.outer], (confidence * trust)[strings.outer]
+    claims[(of_outer >= _LISTED) & (of_outer > (confidence * trust)[strings.inner])] = 1
     pairs = np.flatnonzero(claims)
     pairs = pairs[np.argsort(-strings.lengths[strings.outer[pairs]], kind="stable")]
     left = strings.counts.astype(np.float64)
