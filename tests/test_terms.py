@@ -48,7 +48,7 @@ def test_the_cast_and_places_of_a_story(found):
 
 def test_a_story_gives_only_its_names_things_and_posts(found):
     right = "阿芷 裴望舒 陆知秋 贺兰铮 苔婆婆 雾隐港 鲸骨岛 回音礁 潮汐井 东海 赤帆商会 星砂 飞鱼号 听潮钟".split()
-    assert set(right) <= set(found) <= {*right, "镇长", "船长", "会长", "舵手", "钟锤"}
+    assert set(right) <= set(found) <= {*right, "镇长", "船长", "会长", "舵手", "钟锤", "老太太"}  # The last is 苔婆婆.
     assert (found["飞鱼号"]["type"], found["回音礁"]["type"]) == ("term", "place")
 
 
