@@ -64,7 +64,7 @@ def test_a_type_of_one_s_own_spreads_to_its_like_and_no_further():
     text = among_sentences(*ILLS, *GOODS)
     examples = review(*((word, "yes", "", "症状") for word in ILLS[:7]))
     terms = chengci.terms(text, review=examples, min_confidence=0)
-    assert sum(terms[word]["type"] == "症状" for word in ILLS[7:]) >= 4
+    assert sum(terms[word]["type"] == "症状" for word in ILLS[7:]) > len(ILLS[7:]) / 2
     assert not {*GOODS, "阿芷", "雾隐港"} & set(terms.filter(type="症状"))
     with pytest.raises(ChengciError, match="症状, not '药'"):
         chengci.terms(text, review=examples, type="药")

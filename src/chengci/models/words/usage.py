@@ -161,12 +161,18 @@ def usage_table(counted: Counted, tallies: PathTallies, log_odds: Array, each_ba
         longer_uses=over_extensions(used_share * count),
         longer_words=over_extensions(chance),
         longer_count=over_extensions(chance * count),
-        longer_strings=np.stack(
-            [np.bincount(each, minlength=len(table))[nodes].astype(np.float32) for each in shorter], axis=1
-        ),
+        longer_strings=np.stack([_counts(each, len(table))[nodes].astype(np.float32) for each in shorter], axis=1),
         sibling_share=_siblings(counted, tallies, used_share * is_long, occurrences),
     )
     return FeatureTable(USAGE, usage.__getitem__, tallies.row_of_node, each_batch)
+
+
+def _counts(values: Array, size: int) -> Array:
+    """`bincount` would widen the whole table to 64 bits, at the peak of memory."""
+    counts = np.zeros(size, np.int32)
+    for part in np.array_split(values, 16):
+        np.add.at(counts, part, np.int32(1))
+    return counts
 
 
 def _in_steps(values: Array) -> Array:
@@ -189,11 +195,11 @@ def _rivals(table: Candidates, nodes: Array, rows: list[Array], chance: Array) -
 def _siblings(counted: Counted, tallies: PathTallies, used_share: Array, occurrences: Array) -> Array:
     table, nodes = counted.candidates, tallies.nodes
     symbols = len(table.alphabet)
-    size_class = (table.length.clip(2, 4) - 2).astype(np.int32)
+    size_class = table.length.clip(2, 4) - 2
     shares = np.empty((len(nodes), 2), np.float32)
     for side, edge, role in ((LEFT, counted.first_unit, lattice.OPENING), (RIGHT, table.last_unit, lattice.CLOSING)):
         family = edge * 3 + size_class
-        members = np.bincount(family[symbols:], minlength=3 * symbols)[family[nodes]]
+        members = _counts(family[symbols:], 3 * symbols)[family[nodes]]
         others = np.bincount(family[nodes], used_share, 3 * symbols)[family[nodes]] - used_share
         shares[:, side] = (others + 0.1) / np.maximum(members, 1)
         shares[:symbols, side] = tallies.pairs[:, role] / lattice.ONE / np.maximum(occurrences[:symbols], 1)
