@@ -10,7 +10,7 @@ import numpy as np
 
 from chengci.run.kernel import Array, kernel
 from chengci.text import characters
-from chengci.text.characters import HAN
+from chengci.text.characters import HAN, NEW_LINE
 
 #: Characters on each side of a word.
 _MARGIN = 20
@@ -22,7 +22,6 @@ _MOST_RATE = 0.05
 _DEVIATIONS = 2
 #: A context with fewer features is not preferred for being short, so that a bare word is no typical post.
 _SHORT = 40
-_LINE_END = ord("\n")
 
 
 def features_around(text: str, starts: Array, stops: Array) -> tuple[Array, Array]:
@@ -33,7 +32,7 @@ def features_around(text: str, starts: Array, stops: Array) -> tuple[Array, Arra
 
 def background_rates(text: str) -> Array:
     """The share of all contexts that have each feature, from a sample of the posts, one on each line."""
-    ends = np.flatnonzero(characters.to_points(text) == _LINE_END)
+    ends = np.flatnonzero(characters.to_points(text) == NEW_LINE)
     starts = np.concatenate([[0], ends[:-1] + 1])
     line = np.repeat(np.arange(len(ends)), -((starts - ends) // (2 * _MARGIN)))
     piece = np.arange(len(line)) - np.searchsorted(line, line)
@@ -77,9 +76,9 @@ def _features(
     found = 0
     for span in range(len(starts)):
         at, before = starts[span], np.int64(0)
-        while at > max(0, starts[span] - _MARGIN) and points[at - 1] != _LINE_END:
+        while at > max(0, starts[span] - _MARGIN) and points[at - 1] != NEW_LINE:
             at -= 1
-        while at < min(len(points), stops[span] + _MARGIN) and points[at] != _LINE_END:
+        while at < min(len(points), stops[span] + _MARGIN) and points[at] != NEW_LINE:
             point = np.int64(forms[points[at]]) if kinds[points[at]] >= HAN else np.int64(0)
             for first in (0, before):
                 feature = ((first * 0x9E3779B1 + point) * 0x2545F4914F6CDD1D >> 32) % _FEATURES

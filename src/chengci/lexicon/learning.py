@@ -20,7 +20,8 @@ from chengci.measure.candidates import LEFT, RIGHT, Candidates
 from chengci.measure.distribution import AXES, Distribution
 from chengci.measure.spellings import commonest_spellings
 from chengci.models.terms.judging import judge_terms
-from chengci.models.terms.mentions import Mentions, read_mentions
+from chengci.models.terms.mentions import Tagging, read_mentions
+from chengci.models.terms.nesting import TERM_CONFIDENCE
 from chengci.models.terms.strings import Strings, gather_strings
 from chengci.models.words.verdict import Verdict, judge
 from chengci.options.lexicon import Settings
@@ -34,10 +35,9 @@ DEFAULT_MAX_LENGTH = {"auto": 8, "classic": 5}
 MIN_CONFIDENCE = 0.5
 #: In a paragraph or two, even a name has little evidence.
 SHORT_TEXT, SHORT_TEXT_CONFIDENCE = 500, 0.25
-#: Unlisted words down to this confidence stay in the pool, so that a filter can bring them back.
-POOL_CONFIDENCE = 0.1
-#: The same for terms. A list of terms is ranked by confidence, so its doubtful rows come last and do little harm.
-TERM_LENGTH, TERM_CONFIDENCE, TERM_POOL_CONFIDENCE = 24, 0.25, 0.02
+#: Unlisted rows down to this confidence stay in the pool, so that a filter can bring them back.
+POOL_CONFIDENCE, TERM_POOL_CONFIDENCE = 0.1, 0.02
+TERM_LENGTH = 24
 #: In a text of this many characters, two words meet twice by chance too often.
 _LONG_TEXT = 100_000
 #: The tagger reads all of a text of up to so many characters, and half as many of a longer one.
@@ -100,10 +100,10 @@ class Plan:
 def learn(corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str] = ()) -> Contents:
     """The pools also keep the figures of the `asked` strings, however hopeless."""
     log.info("read %s", counted(corpus.unit_count, "character"))
-    mentions = start_tagging(corpus, runner, plan) if plan.has_terms else None
+    tagging = start_tagging(corpus, runner, plan) if plan.has_terms else None
     words = learn_words(corpus, runner, plan, asked)
     release_freed()
-    contents = Contents(words, _learn_terms(words, mentions, corpus, runner, plan, asked) if mentions else None)
+    contents = Contents(words, _learn_terms(words, tagging, corpus, runner, plan, asked) if tagging else None)
     release_freed()
     _announce(contents.main)
     return contents
@@ -198,40 +198,37 @@ def _with_included(rows: pl.DataFrame, included: pl.Series, corpus: Corpus, runn
     return pl.concat([rows, measured.sort("word"), unseen], how="diagonal")
 
 
-def start_tagging(corpus: Corpus, runner: Runner, plan: Plan) -> Mentions:
+def start_tagging(corpus: Corpus, runner: Runner, plan: Plan) -> Tagging:
     return runner.aside(partial(read_mentions, corpus, runner, plan.tagged_share(corpus)))
 
 
-def term_strings(words: Words, mentions: Mentions, corpus: Corpus, runner: Runner, plan: Plan) -> Strings:
+def term_strings(words: Words, tagging: Tagging, corpus: Corpus, runner: Runner, plan: Plan) -> Strings:
     """As for words, rarer and longer strings than will be listed are counted, to judge the others against."""
     usual = max(words.origin.floors["min_count"], 3 if corpus.unit_count > _LONG_TEXT else 2)
     min_count = max(2, int(min(usual, plan.settings.min_count or usual)))
     # A word that is seldom used is in no run, and would only swell the alphabet.
     vocabulary = Vocabulary(words.rows.filter(pl.col("uses") >= min_count // 2).select("word", "weight"), words.units)
     max_length = max(plan.max_term_length, TERM_LENGTH)
-    return gather_strings(corpus, runner, vocabulary, mentions, max_length, min_count, plan.tagged_share(corpus))
+    return gather_strings(corpus, runner, vocabulary, tagging, max_length, min_count, plan.tagged_share(corpus))
 
 
 def _learn_terms(
-    words: Words, mentions: Mentions, corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str]
+    words: Words, tagging: Tagging, corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str]
 ) -> Terms:
     if (share := plan.tagged_share(corpus)) == 1:
         log.info("the tagger reads every sentence, so a name is found from one mention")
     else:
         advice = f"; {spelled('min_count', 1)} reads all, and lists names that occur once" * (not plan.is_to_compare)
         log.info("the tagger reads a sample of %.1f%% of the sentences%s", 100 * share, advice)
-    strings = term_strings(words, mentions, corpus, runner, plan)
+    strings = term_strings(words, tagging, corpus, runner, plan)
     judged, min_count = judge_terms(strings, words.rows, runner), strings.min_count
     del strings
     report_progress("Listing", None)
-    given, included = (
-        plan.settings,
-        keys(pl.concat([plan.lists.get("include"), plan.lists.decisions("term")["word"]])).implode(),
-    )
+    given, included = plan.settings, pl.concat([plan.lists.get("include"), plan.lists.decisions("term")["word"]])
     least = TERM_CONFIDENCE if given.min_confidence is None else given.min_confidence
     floors = {"min_count": min_count, "min_confidence": min(TERM_POOL_CONFIDENCE, least)}
     is_possible = (pl.col("prior") >= floors["min_confidence"]) & (pl.col("length") <= plan.max_term_length)
-    rows = judged.filter(is_possible | keys(judged["word"]).is_in(included))
+    rows = judged.filter(is_possible | _is_among(judged["word"], included))
     rows = _respelled(rows, commonest_spellings(rows["word"], corpus, runner))
     absent = words.rows.filter(count=0)["word"]
     wanted = plan.lists.wanted("term")
@@ -246,10 +243,12 @@ def _learn_terms(
         options=words.options | options | {"type": plan.types},
         origin=replace(words.origin, candidates=judged.height, floors=floors, distribution=distribution),
         excluded=words.excluded,
-        asked=judged.filter(keys(judged["word"]).is_in(keys(pl.Series(asked, dtype=pl.String)).implode())).rename(
-            {"prior": "confidence"}
-        ),
+        asked=judged.filter(_is_among(judged["word"], pl.Series(asked))).rename({"prior": "confidence"}),
     ).revised()
+
+
+def _is_among(words: pl.Series, others: pl.Series) -> pl.Series | bool:
+    return len(others) > 0 and keys(words).is_in(keys(others).implode())
 
 
 def _respelled(rows: pl.DataFrame, words: pl.Series) -> pl.DataFrame:

@@ -56,16 +56,30 @@ class WordIndex:
 
     edges: Array
     prefix: Array
+    nodes: Array
     row_of_node: Array
     first_matched: int
 
     @classmethod
     def of(cls, words: Sequence[str], alphabet: Alphabet) -> "WordIndex":
-        edges, prefix, nodes = trie.from_words(words, alphabet)
+        return cls.of_lines(alphabet.encode_lines(words), alphabet)
+
+    @classmethod
+    def of_lines(cls, ids: Array, alphabet: Alphabet) -> "WordIndex":
+        edges, prefix, nodes = trie.from_lines(ids, len(alphabet))
         row_of_node = np.full(len(prefix), -1, np.int32)
-        row_of_node[nodes] = np.arange(len(words))
+        row_of_node[nodes] = np.arange(len(nodes))
         row_of_node[: alphabet.first_unit] = -1
-        return cls(edges, prefix, row_of_node, trie.least_symbol(edges, alphabet))
+        return cls(edges, prefix, nodes, row_of_node, trie.least_symbol(edges, alphabet))
+
+    def counts(self, corpus: Corpus, runner: Runner) -> Array:
+        """Every occurrence, also those inside other words."""
+        runs = runner.split([corpus.stretch([shard]) for shard in range(len(corpus.shards))], 2)
+        parts = runner.map(partial(_count_longest, shared=runner.share(self)), runs, "Counting")
+        counts = sum(parts, np.zeros(len(self.prefix), np.int64))
+        _add_to_prefixes(counts, self.prefix)
+        # Matching passes over white space, so a string with some is never found.
+        return np.asarray(counts[self.nodes] * (self.nodes >= corpus.alphabet.first_unit))
 
     def places(self, ids: Array, within: range | None = None) -> tuple[Array, Array, Array]:
         """Each occurrence's row among the words, start and length, for those that start `within` these positions."""
@@ -106,22 +120,12 @@ def survey(
     )
 
 
-def count_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> Array:
-    """Every occurrence, also those inside other words."""
-    edges, prefix, nodes = trie.from_words(words, corpus.alphabet)
-    least = trie.least_symbol(edges, corpus.alphabet)
-    count = partial(_count_longest, shared=runner.share(edges), least=least, node_count=len(prefix))
-    runs = runner.split([corpus.stretch([shard]) for shard in range(len(corpus.shards))], 2)
-    counts = sum(runner.map(count, runs, "Counting"), np.zeros(len(prefix), np.int64))
-    _add_to_prefixes(counts, prefix)
-    # Matching passes over white space, so a string with some is never found.
-    return np.asarray(counts[nodes] * (nodes >= corpus.alphabet.first_unit))
-
-
-def _count_longest(stretches: Sequence[Stretch], shared: Shared[Array], least: int, node_count: int) -> Array:
-    edges, counts = shared.get(), np.zeros(node_count, np.int64)
+def _count_longest(stretches: Sequence[Stretch], shared: Shared[WordIndex]) -> Array:
+    index = shared.get()
+    counts = np.zeros(len(index.prefix), np.int64)
     for stretch in stretches:
-        np.add.at(counts, trie.longest_matches(edges, stretch.load(_MARGIN), least)[0][1:-_MARGIN], 1)
+        nodes, _ = trie.longest_matches(index.edges, stretch.load(_MARGIN), index.first_matched)
+        np.add.at(counts, nodes[1:-_MARGIN], 1)
     return counts
 
 
@@ -129,7 +133,8 @@ def measure_words(corpus: Corpus, runner: Runner, words: Sequence[str]) -> pl.Da
     """The figures of words that are too rare or too long to be candidates. Absent words have no row."""
     figures = survey(corpus, runner, list(dict.fromkeys(words)), 0).figures()
     splits = _splits(figures["word"], corpus.alphabet)
-    counts = count_words(corpus, runner, pl.concat(splits["left", "right"]).to_list()).reshape(2, -1)
+    parts = WordIndex.of(pl.concat(splits["left", "right"]).to_list(), corpus.alphabet)
+    counts = parts.counts(corpus, runner).reshape(2, -1)
     splits = splits.with_columns(left_count=counts[0], right_count=counts[1]).filter(counts.min(axis=0) > 0)
     splits = splits.join(figures, on="word")
     count, left, right = (splits[name].to_numpy() for name in ("count", "left_count", "right_count"))

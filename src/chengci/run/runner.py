@@ -31,13 +31,14 @@ _LEAST_WORKING_BYTES = 64 * 2**20
 #: With no more than this, the encoded corpus goes to disk from its first shard on.
 _TIGHT_BYTES = 2**29
 _THREAD_BYTES = 48 * 2**20
+_MOST_ASIDE = 3
 
 
 @dataclass(frozen=True)
 class Runner:
     threads: Executor
-    #: One more thread, which only hands out work to the others.
-    side_thread: Executor
+    #: For stages that are started aside.
+    side_threads: Executor
     thread_count: int
     cluster: Cluster | None
     store: Store
@@ -70,7 +71,7 @@ class Runner:
         """
         if self.is_frugal or self.cluster or self.thread_count == 1:
             return cache(function)
-        return self.side_thread.submit(_on_behalf, in_shell.get(), call, function).result
+        return self.side_threads.submit(_on_behalf, in_shell.get(), call, function).result
 
     def share(self, value: T) -> Shared[T]:
         return self.store.share(value) if self.cluster else Shared(value)
@@ -149,15 +150,15 @@ def start(options: RunOptions) -> Iterator[Runner]:
         stack.callback(_remove, folder)
         stack.enter_context(helped(folder, thread_count, options.memory is not None and working_bytes < _TIGHT_BYTES))
         cluster = stack.enter_context(connect(options.scheduler, folder)) if options.scheduler else None
-        side_thread = ThreadPoolExecutor(1, thread_name_prefix="chengci-side")
-        stack.callback(side_thread.shutdown, cancel_futures=True)
+        side_threads = ThreadPoolExecutor(_MOST_ASIDE, thread_name_prefix="chengci-side")
+        stack.callback(side_threads.shutdown, cancel_futures=True)
         threads = ThreadPoolExecutor(thread_count, thread_name_prefix="chengci")
         stack.callback(threads.shutdown, cancel_futures=True)
         store = Store(folder, 0 if cluster else max(0, working_bytes - _TIGHT_BYTES) // 6)
         # Running tasks must stop writing before the threads can be joined.
         stack.callback(_remove, folder)
         try:
-            yield Runner(threads, side_thread, thread_count, cluster, store, working_bytes, table_bytes, is_frugal)
+            yield Runner(threads, side_threads, thread_count, cluster, store, working_bytes, table_bytes, is_frugal)
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 raise

@@ -1,6 +1,7 @@
 """Gather what the corpus, the spelling and the general dictionary say of each string."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -84,6 +85,12 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     simplified, spellings = (
         fold_scripts(each, "simplified") for each in (strings.words, alphabet.words.str.replace("\n", " "))
     )
+
+    def figures(of: pl.Series) -> Array:
+        joined = of.alias("word").to_frame().join(words, on="word", how="left", maintain_order="left")
+        return joined.select(pl.col("prior", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
+
+    looked_up = runner.aside(lambda: (_entries(simplified), figures(strings.words), figures(alphabet.words)[:, 0]))
     release_freed()
     looks = look_at(simplified, network, runner)
     kinds, row_of_word = looks.kinds[: len(runs)], runs.row_of_node[: len(alphabet)]
@@ -91,39 +98,42 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     others = np.flatnonzero((row_of_word < 0) & (table.count[: len(alphabet)] > 0))
     word_kinds[others] = look_at(spellings.gather(others), network, runner).kinds
 
-    def figures(of: pl.Series) -> Array:
-        joined = of.alias("word").to_frame().join(words, on="word", how="left", maintain_order="left")
-        return joined.select(pl.col("prior", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
-
     # A string that nearly always has the same neighbour has little claim on its words.
     liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST].max(axis=1).astype(np.float32)), 1)
     likeness = looks.kinds[:, :TERM_KINDS].sum(axis=1)
     merit = likeness[: len(runs)] * liberty
+    related = runner.aside(partial(relatives, strings, likeness))
     sample = sample_occurrences(runs, merit, runner)
+    company = runner.aside(lambda: [sum_by(*sample.pairs(side)[::-1], kinds, len(alphabet)) for side in (LEFT, RIGHT)])
     rows, weights = np.arange(len(runs), dtype=np.int32), np.log(runs.uses) * liberty
     cues = cues_of(spellings, alphabet.kinds, alphabet.first_unit)
     is_title = (cues[sample.neighbours] == [CUES.index("title_opening"), CUES.index("title_closing")]).all(axis=1)
     is_mark = (sample.neighbours >= FIRST_MARK) & (sample.neighbours < alphabet.first_unit)
     sampled = np.bincount(sample.rows, minlength=len(runs)).clip(1)
-    in_dictionary = general_words().filter(pl.col("word").hash().is_in(simplified.hash().implode()))
+    entries, as_word, word_confidence = looked_up()
     return Evidence(
         strings=strings,
-        entries=simplified.to_frame("word").join(in_dictionary, "word", "left", maintain_order="left"),
+        entries=entries,
         looks=looks,
-        as_word=figures(strings.words),
-        relatives=relatives(strings, likeness),
+        as_word=as_word,
+        relatives=related(),
         sample=sample,
         title_shares=np.bincount(sample.rows[is_title], minlength=len(runs)) / sampled,
         cues=cues,
         word_kinds=word_kinds,
-        word_confidence=figures(alphabet.words)[:, 0],
-        company=[sum_by(*sample.pairs(side)[::-1], kinds, len(alphabet)) for side in (LEFT, RIGHT)],
+        word_confidence=word_confidence,
         families=[sum_by(edge, rows, kinds, len(alphabet)) for edge in (runs.first_words, table.last_unit[runs.nodes])],
         mark_share=(np.count_nonzero(is_mark) + 5) / (is_mark.size + 50),
         third_person_share=table.count[np.flatnonzero(spellings.is_in(["他", "她"]))].sum() / (table.total + 300),
         corpus_kinds=_weighted_mean(kinds, weights),
         corpus_topic=_weighted_mean(looks.topics[: len(runs)], weights * merit**2),
+        company=company(),
     )
+
+
+def _entries(words: pl.Series) -> pl.DataFrame:
+    in_dictionary = general_words().filter(pl.col("word").hash().is_in(words.hash().implode()))
+    return words.to_frame("word").join(in_dictionary, "word", "left", maintain_order="left")
 
 
 def _weighted_mean(table: Array, weights: Array) -> Array:

@@ -50,6 +50,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     chances, uses, cohesion = np.zeros((len(strings), len(TYPES) + 1), np.float32), strings.uses, table.cohesion[nodes]
     judged_types, neighbours = np.zeros(len(strings), int), pl.Series(dtype=pl.List(pl.UInt16))
     is_never_marked = np.zeros(len(strings), bool)
+    parts = runner.aside(strings.parts)
     trust = np.where(np.arange(len(strings)) < len(runs), 1, _TAGGER_ALONE)
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
@@ -90,7 +91,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         "type": _names_of_types(chances),
         "count": strings.counts,
         "prior": (1 - chances[:, -1].astype(float)) * support,
-        "parts": strings.parts(),
+        "parts": parts(),
         "uses": np.rint(uses).astype(np.int64),
         "length": strings.lengths,
         "neighbours": neighbours,

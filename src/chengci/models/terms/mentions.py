@@ -19,7 +19,7 @@ from chengci.run.store import Shared
 from chengci.text.characters import LINE
 
 #: Waits for the table of `read_mentions`.
-Mentions: TypeAlias = Callable[[], pl.DataFrame]
+Tagging: TypeAlias = Callable[[], pl.DataFrame]
 #: Chances are added as whole numbers of these parts, so that their order does not matter.
 _PARTS = 2**12
 _TOKENS_AT_ONCE = 2**15

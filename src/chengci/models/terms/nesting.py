@@ -7,8 +7,9 @@ from chengci.run.kernel import Array, kernel
 
 #: A longer term takes none of its occurrences from a string at the first confidence, and all at the second.
 _TAKES_NONE, _TAKES_ALL = 0.3, 0.7
-#: From this one on, it takes all from a string that is still more doubtful.
-_LISTED = 0.25
+#: From this one on a term is listed, since doubtful rows come last and do little harm. It then takes all from a
+#: string that is still more doubtful.
+TERM_CONFIDENCE = 0.25
 
 #: A relative holds the string or lies inside it. It differs by a token or two, or by more. The side matters: beside a
 #: frequent 黛玉, a rare 林黛玉 is a name and a rare 黛玉笑 is not.
@@ -39,7 +40,7 @@ def uses_alone(strings: Strings, confidence: Array, trust: Array) -> Array:
     """By row, the expected number of its uses that lie in no longer term. `trust` is a factor on its confidence."""
     claims = ((confidence - _TAKES_NONE) / (_TAKES_ALL - _TAKES_NONE)).clip(0, 1)
     claims, of_outer = claims[strings.outer], (confidence * trust)[strings.outer]
-    claims[(of_outer >= _LISTED) & (of_outer > (confidence * trust)[strings.inner])] = 1
+    claims[(of_outer >= TERM_CONFIDENCE) & (of_outer > (confidence * trust)[strings.inner])] = 1
     pairs = np.flatnonzero(claims)
     pairs = pairs[np.argsort(-strings.lengths[strings.outer[pairs]], kind="stable")]
     left = strings.counts.astype(np.float64)

@@ -1,14 +1,14 @@
 """The strings that could be terms: the runs of words that repeat, and whatever else the tagger marked."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
 from chengci.encode.corpus import Corpus
-from chengci.measure.occurrences import WordIndex, count_words
-from chengci.models.terms.mentions import Mentions
+from chengci.measure.occurrences import WordIndex
+from chengci.models.terms.mentions import Tagging
 from chengci.models.terms.runs import Runs, count_runs
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array, kernel
@@ -66,7 +66,7 @@ def gather_strings(
     corpus: Corpus,
     runner: Runner,
     vocabulary: Vocabulary,
-    tagged: Mentions,
+    tagged: Tagging,
     max_length: int,
     min_count: int,
     tagged_share: float,
@@ -75,25 +75,36 @@ def gather_strings(
     runs, lattice = count_runs(corpus, runner, vocabulary, max_length, min_count)
     mentions = tagged()
     others = mentions.filter(pl.col("best") >= _LEAST_CHANCE, ~pl.col("word").is_in(runs.strings.implode()))["word"]
-    counts = count_words(corpus, runner, pl.concat([runs.strings, others]).to_list())
-    least = 1 if tagged_share == 1 else min_count
-    is_kept = counts[len(runs) :] >= least
-    words = pl.concat([runs.strings, others.filter(is_kept)])
-    counts = np.concatenate([np.maximum(counts[: len(runs)], runs.uses), counts[len(runs) :][is_kept]])
+    words = pl.concat([runs.strings, others])
+    ids = corpus.alphabet.encode_lines(words.to_list())
+    index = WordIndex.of_lines(ids, corpus.alphabet)
+    nesting = runner.aside(partial(_nesting, index, ids))
+    counts, least = index.counts(corpus, runner), 1 if tagged_share == 1 else min_count
+    counts[: len(runs)] = np.maximum(counts[: len(runs)], runs.uses)
+    is_kept = counts >= least
+    words, counts = words.filter(is_kept), counts[is_kept]
+
     voted = words.to_frame("word").join(mentions, "word", "left", maintain_order="left").fill_null(0)
-    votes = voted.select(TYPES).to_numpy()
+    votes, best = voted.select(TYPES).to_numpy(), voted["best"].to_numpy()
     uses = np.clip(np.rint(votes.sum(axis=1) / tagged_share), 1, counts).astype(np.int64)
     uses[: len(runs)] = runs.uses
 
-    ids = corpus.alphabet.encode_lines(words.to_list())
+    lengths, outer, inner, is_opening = nesting()
+    row, pairs = np.cumsum(is_kept, dtype=np.int32) - 1, is_kept[outer] & is_kept[inner] & (inner != outer)
+    nested = row[outer[pairs]], row[inner[pairs]], is_opening[pairs]
+    return Strings(
+        runs, words, lengths[is_kept], counts, uses, votes, best, tagged_share, least, *nested, lattice, corpus
+    )
+
+
+def _nesting(index: WordIndex, ids: Array) -> tuple[Array, Array, Array, Array]:
+    """Of the lines that were indexed: their lengths, and `outer`, `inner` and `is_opening` as `Strings` has them."""
     ends = np.flatnonzero(ids == LINE)
-    lengths = np.diff(ends, prepend=-1) - 1
-    inner, starts, _ = WordIndex.of(words.to_list(), corpus.alphabet).places(ids)
-    outer = np.searchsorted(ends, starts).astype(np.int32)
-    nesting = outer[inner != outer], inner[inner != outer], (starts == (ends - lengths)[outer])[inner != outer]
-    lengths -= np.bincount(np.searchsorted(ends, np.flatnonzero(ids == GAP)), minlength=len(words))
-    best = voted["best"].to_numpy()
-    return Strings(runs, words, lengths, counts, uses, votes, best, tagged_share, least, *nesting, lattice, corpus)
+    sizes = np.diff(ends, prepend=-1)
+    line = np.arange(len(ends), dtype=np.int32).repeat(sizes)
+    inner, starts, _ = index.places(ids)
+    lengths = sizes - 1 - np.bincount(line[ids == GAP], minlength=len(ends))
+    return lengths, line[starts], inner, ids[starts - 1] == LINE
 
 
 @kernel
