@@ -159,9 +159,8 @@ class Analysis:
             if slice_of_post is None
             else self.of_posts(slice_of_post).fill_null(2**30).to_numpy()
         )
-        return sample_quotations(
-            self.posts, self.finder(wanted["word"].unique(maintain_order=True)), wanted, slices, count
-        )
+        finder = self.finder(wanted["word"].unique(maintain_order=True).to_list())
+        return sample_quotations(self.posts, finder, wanted, slices, count)
 
     def of_posts(self, values: pl.Series) -> pl.Series:
         """From a value for each post that was read to one for each of `posts`."""

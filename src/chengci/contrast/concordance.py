@@ -72,8 +72,9 @@ def sample_quotations(
     chosen = chosen.filter(pl.col("lot") < _NO_LOT).sort("post", maintain_order=True)
 
     def quote(block: Block) -> pl.DataFrame:
-        own = chosen.filter(pl.col("post").is_between(block.rows.start, block.rows.stop, "left"))
-        return own.hstack(_quoted(block.text(), own["start"].to_numpy(), own["stop"].to_numpy(), EXAMPLE_MARGIN))
+        own = chosen[slice(*np.searchsorted(chosen["post"], [block.rows.start, block.rows.stop]))]
+        text = block.text() if own.height else ""
+        return own.hstack(_quoted(text, own["start"].to_numpy(), own["stop"].to_numpy(), EXAMPLE_MARGIN))
 
     quotations = pl.concat(posts.runner.map_here(quote, posts.blocks, "Quoting")).rename({"word": "spelling"})
     return wanted.join(quotations, ["name", "slice"], maintain_order="left_right").drop("name", "lot", "start", "stop")

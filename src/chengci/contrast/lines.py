@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
@@ -16,30 +16,28 @@ from chengci.read import Chunk, Notes, Request, Source, map_chunks, quotations
 from chengci.run.kernel import Array
 from chengci.run.store import Shared, Store
 from chengci.text.chapters import find_chapters
+from chengci.text.characters import NEW_LINE, to_points
 from chengci.text.headings import heading_lines
 from chengci.text.script import fold_script
-from chengci.text.wrapping import hide_wrapping
+from chengci.text.wrapping import hide_wrapping, stripped_lines
 
 R = TypeVar("R")
 
 
 @dataclass(frozen=True)
 class Lines:
-    #: source, line, text and any labels, for each line or post that is not empty. A `row` counts them in this batch.
+    #: source, line and any labels, for each line or post that is not empty. A `row` counts them in this batch,
+    #: and `stop` is where the next one starts in the text.
     rows: pl.DataFrame
     #: All of them as written, and with the same positions but without wraps and in one script.
     text: str
     searched: str
 
-    @cached_property
-    def _ends(self) -> Array:
-        return (self.rows["text"].str.len_chars() + 1).cum_sum().to_numpy()
-
     def rows_at(self, positions: Array) -> Array:
-        return np.searchsorted(self._ends, positions, "right")
+        return np.searchsorted(self.rows["stop"], positions, "right")
 
     def located(self, positions: Array) -> pl.DataFrame:
-        return self.rows.drop("text", "is_prose")[self.rows_at(positions)]
+        return self.rows.drop("stop", "is_prose")[self.rows_at(positions)]
 
 
 class Scan:
@@ -83,16 +81,16 @@ class PostScan:
 
     def map(self, function: Callable[[Lines], R], label: str) -> Iterator[tuple[R, int, int]]:
         size, blocks = 0, self._posts.blocks
-        for block, (result, own) in zip(
-            blocks, self._posts.runner.map(partial(_apply_to_block, function=function), blocks, label), strict=True
-        ):
+        results = self._posts.runner.map(partial(_apply_to_block, function=function), blocks, label)
+        for block, (result, own) in zip(blocks, results, strict=True):
             yield result, block.rows.start, size
             size += own
 
 
 def _apply_to_block(block: Block, function: Callable[[Lines], R]) -> tuple[R, int]:
-    text, rows = block.text(), block.lines().to_frame()
-    rows = rows.with_columns(source=pl.lit(""), line=pl.lit(0), row=pl.int_range(pl.len()), is_prose=False)
+    text = block.text()
+    stops = np.flatnonzero(to_points(text) == NEW_LINE) + 1
+    rows = pl.DataFrame({"source": "", "line": 0, "row": np.arange(len(stops)), "stop": stops, "is_prose": False})
     return function(Lines(rows, text, text)), len(text)
 
 
@@ -113,10 +111,12 @@ def _apply(
     text, searched = [], []
     for (source, of_prose), lines in groupby(rows.select("source", "is_prose", "text").rows(), lambda row: row[:2]):
         text.append(own := "".join(f"{line}\n" for _, _, line in lines))
-        may_be_wrapped = of_prose and source not in lists
-        searched.append(hide_wrapping(own, request.options.unwrap, request.heading) if may_be_wrapped else own)
+        if of_prose and source not in lists:
+            own = hide_wrapping(own, stripped_lines(own), request.options.unwrap, request.heading)
+        searched.append(own)
     prose = rows.filter("is_prose").select("row", "source", pl.col("text").str.strip_chars())
     whole, plain = "".join(text), fold_script("".join(searched), request.options.script)
-    batch = Lines(rows, whole, whole if plain == whole else plain)
+    stop = (pl.col("text").str.len_chars().cast(pl.Int64) + 1).cum_sum()
+    batch = Lines(rows.with_columns(stop=stop).drop("text"), whole, whole if plain == whole else plain)
     kept = store.share(batch) if store else None
     return function(batch), heading_lines(prose, request.heading), (rows.height, len(batch.text)), notes, kept

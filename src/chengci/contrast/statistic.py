@@ -56,7 +56,8 @@ class Comparison:
         share = self.size / (self.size + self.base_size)
         return _binomial_tails(self.count.astype(np.int64), (self.count + self.base_count).astype(np.int64), share)
 
-    def figures(self, p_value: Array) -> pl.DataFrame:
+    def figures(self, p_value: Array | None = None) -> pl.DataFrame:
+        """With a `p_value` that is known already, or else its own."""
         expected = self.expected
         return pl.DataFrame(
             {
@@ -64,7 +65,7 @@ class Comparison:
                 "expected": expected,
                 "score": self.score,
                 "ratio": self.count / expected,
-                "p_value": p_value,
+                "p_value": self.p_value if p_value is None else p_value,
             }
         )
 

@@ -128,7 +128,7 @@ def series(periods: Periods, counts: Counts, rows: Sequence[int]) -> pl.DataFram
     def of_word(cells: Cells, row: int) -> pl.DataFrame:
         comparison = _History(cells, counts.size).compare(np.full(len(slices), row), slices, baseline)
         tested = np.flatnonzero((comparison.base_size > 0) & (comparison.size > 0))
-        figures = comparison[tested].figures(comparison[tested].p_value).drop("count").with_columns(slice=tested)
+        figures = comparison[tested].figures().drop("count").with_columns(slice=tested)
         occurrences, own = np.zeros(len(slices), np.int64), cells.word == row
         occurrences[cells.slice[own]] = np.diff(cells.starts)[own]
         totals = pl.DataFrame({"slice": slices, "count": comparison.count, "occurrences": occurrences})

@@ -125,11 +125,10 @@ def _of_batch(lines: Lines, shared: Shared[Keywords], top: int) -> tuple[pl.Data
     """The documents that begin here, with the keywords of those that are posts, and the mentions in the others."""
     candidates, rows = shared.get(), lines.rows
     matches = candidates.finder.find(lines.searched, as_tokens=True)
-    size = pl.col("text").str.len_chars().cast(pl.Int64)
     is_first = ~pl.col("is_prose") | (pl.col("source") != pl.col("source").shift()).fill_null(True)
-    rows = rows.with_columns(document=is_first.cum_sum().cast(pl.Int64), is_first=is_first, stop=(size + 1).cum_sum())
+    rows = rows.with_columns(document=is_first.cum_sum().cast(pl.Int64), is_first=is_first)
     rows = rows.with_columns(
-        start=(pl.col("stop") - size - 1).min().over("document"), stop=pl.col("stop").max().over("document")
+        start=pl.col("stop").shift(fill_value=0).min().over("document"), stop=pl.col("stop").max().over("document")
     )
     found = rows.select("document", "is_prose", "start", "stop")[lines.rows_at(matches.start)]
     is_at_an_end = (matches.start < found["start"].to_numpy() + _END) | (matches.stop > found["stop"].to_numpy() - _END)

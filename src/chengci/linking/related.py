@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -25,9 +25,10 @@ from chengci.read import Notes
 from chengci.run.kernel import Array, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
-from chengci.text.characters import fold_case, to_points
+from chengci.text.characters import CODE_POINTS, fold_case, to_points
 
-_SENTENCE_ENDS = to_points("\n。！？!?")
+_ENDS_A_SENTENCE = np.zeros(CODE_POINTS, bool)
+_ENDS_A_SENTENCE[to_points("\n。！？!?")] = True
 #: So many of the most used words and terms can be company, and so many of the best terms lead.
 _MOST_WORDS, _LEADING = 30_000, 60
 _LEAST_RATIO = 1.5
@@ -83,14 +84,10 @@ class Meetings:
     @classmethod
     def of(cls, posts: Posts, finder: Finder, words: Sequence[str]) -> "Meetings":
         """A copied post counts once."""
-        heads, is_first = (
-            np.unique(finder.indices(words)),
-            posts.labels.select(pl.col("digest").is_null() | pl.col("digest").is_first_distinct()).to_series(),
-        )
-        meetings = cls(
-            finder, heads, np.zeros(len(finder.names), np.int64), np.zeros((len(heads), len(finder.names)), np.int32)
-        )
-        row_of_name = np.full(len(finder.names), -1)
+        heads, size, digests = np.unique(finder.indices(words)), len(finder.names), posts.labels["digest"]
+        is_first = digests.is_null() | digests.is_first_distinct()
+        meetings = cls(finder, heads, np.zeros(size, np.int64), np.zeros((len(heads), size), np.int32))
+        row_of_name = np.full(size, -1)
         row_of_name[heads] = np.arange(len(heads))
         tasks = [(block, is_first[block.rows].to_numpy()) for block in posts.blocks]
         for names, sentences in posts.runner.map(partial(_find, shared=posts.runner.share(finder)), tasks, "Counting"):
@@ -153,7 +150,7 @@ def _without_pieces(table: pl.DataFrame) -> pl.DataFrame:
 def _find(task: tuple[Block, Array], shared: Shared[Finder]) -> tuple[Array, Array]:
     block, is_first = task
     matches = shared.get().find(text := block.text(), as_tokens=True)
-    is_end = reduce(np.logical_or, map(to_points(text).__eq__, _SENTENCE_ENDS))
+    is_end = _ENDS_A_SENTENCE.take(to_points(text))
     is_kept = is_first[matches.line]
     return matches.name[is_kept], stretch_numbers(matches.start[is_kept], is_end)
 

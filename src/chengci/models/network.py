@@ -87,10 +87,8 @@ def _multiply(
     for tile in range(len(tiles) // (inputs * TILE)):
         for first in range(0, inputs, _UNROLL):
             for output in range(0, len(biases), 2):
-                one, other = (
-                    _eight(weights, output * inputs + first, 1),
-                    _eight(weights, (output + 1) * inputs + first, 1),
-                )
+                one = _eight(weights, output * inputs + first, 1)
+                other = _eight(weights, (output + 1) * inputs + first, 1)
                 for row in range(TILE):
                     values = _eight(tiles, (tile * inputs + first) * TILE + row, TILE)
                     at = np.uint64((tile * outputs + output) * TILE + row)
@@ -105,17 +103,8 @@ def _multiply(
 @inner_kernel
 def _eight(flat: Array, start: int, step: int) -> tuple[float, ...]:
     a, s = np.uint64(start), np.uint64(step)
-    b = a + s + s + s + s
-    return (
-        flat[a],
-        flat[a + s],
-        flat[a + s + s],
-        flat[b - s],
-        flat[b],
-        flat[b + s],
-        flat[b + s + s],
-        flat[b + s + s + s],
-    )
+    b, c, d = a + s + s, a + s + s + s + s, a + s + s + s + s + s + s
+    return flat[a], flat[a + s], flat[b], flat[b + s], flat[c], flat[c + s], flat[d], flat[d + s]
 
 
 @inner_kernel

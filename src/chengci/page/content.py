@@ -91,10 +91,8 @@ def _company(
         return pl.DataFrame(schema={"word": pl.String})
     meetings = Meetings.of(analysis.posts, analysis.finder([*leading, *everything]), leading)
     things = glossary().things if glossary else Things()
-    table = meetings.company(everything, things, analysis.options.fdr, analysis.job.runner).group_by(
-        "word", maintain_order=True
-    )
-    return table.agg(pl.col("related").head(_EACH))
+    table = meetings.company(everything, things, analysis.options.fdr, analysis.job.runner)
+    return table.group_by("word", maintain_order=True).agg(pl.col("related").head(_EACH))
 
 
 def _cells(rows: Json) -> pl.DataFrame:

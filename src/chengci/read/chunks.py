@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Literal
 
@@ -20,6 +21,7 @@ from chengci.read.tables.frames import choose_sheets, read_posts
 from chengci.read.tables.shapes import tabulate
 from chengci.read.tables.time_columns import date_in_name
 from chengci.text.blocks import BLOCK, cut_blocks
+from chengci.text.wrapping import stripped_lines
 
 #: A larger file is too much of a corpus to leave out for a fault.
 _MOST_SKIPPED_BYTES = 2**20
@@ -47,6 +49,11 @@ class Chunk:
     @property
     def texts(self) -> str | pl.Series:
         return self.content if isinstance(self.content, str) else self.content["text"]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Of prose, stripped."""
+        return stripped_lines(str(self.content))
 
     @property
     def characters(self) -> int:

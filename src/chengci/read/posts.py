@@ -48,8 +48,7 @@ def prepare(chunks: list[Chunk], request: Request, notes: Notes) -> Batch:
         posts = pl.concat([_cleaned(run, request, notes) for run in _alike(chunks)])
         text, labels = str(posts["text"].str.join("\n").item()), posts.drop("text") if has_labels else None
     else:  # No step of cleaning applies, so the text need not go through polars.
-        lines = chain.from_iterable(str(each.content).split("\n") for each in chunks)
-        text = "\n".join(filter(None, map(str.strip, lines)))
+        text = "\n".join(filter(None, chain.from_iterable(each.lines for each in chunks)))
     goes_on = not has_labels and not str(last)[-1].isspace()  # A very long line goes on in the next batch.
     return Batch(text + "\n" * bool(text and not goes_on), labels)
 
@@ -79,8 +78,9 @@ def _as_read(chunk: Chunk, request: Request, notes: Notes) -> Chunk:
     if isinstance(content, str) and chunk.is_markdown and chunk.line == 1 and options.clean is not False:
         content = without_front_matter(content)
         notes.leave_out(count_chinese(chunk.texts) - count_chinese(content), _MARKUP)
+        chunk = replace(chunk, content=content)
     if isinstance(content, str) and chunk.may_be_wrapped:
-        joined = hide_wrapping(content, options.unwrap, request.heading)
+        joined = hide_wrapping(content, chunk.lines, options.unwrap, request.heading)
         if joined is not content:
             notes.chose(chunk.name, f"rejoined hard-wrapped lines ({spelled('unwrap', False)} keeps them)")
             content = joined.replace(HIDDEN, "")
@@ -90,7 +90,7 @@ def _as_read(chunk: Chunk, request: Request, notes: Notes) -> Chunk:
             content = close_gaps(content)
         else:
             content = content.with_columns(text=strings(list(map(close_gaps, content["text"]))))
-    return replace(chunk, content=content)
+    return chunk if content is chunk.content else replace(chunk, content=content)
 
 
 def _start_of(texts: pl.Series) -> str:

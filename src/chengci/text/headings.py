@@ -76,9 +76,8 @@ def heading_lines(lines: pl.DataFrame, pattern: str | None = None) -> pl.DataFra
     # Some editions print the title on the line below the number.
     is_title = ~could_be.shift(-1) & following.str.contains(f"^{_TITLE}{{2,24}}$")
     whole = pl.when(line.str.contains(_NUMBERED + "$") & is_title).then(line + " " + following).otherwise(line)
-    return lines.with_columns(whole.str.head(4 * _LONGEST_TITLE), is_kept=could_be | pl.col("is_end")).filter(
-        "is_kept"
-    )[:, :3]
+    lines = lines.with_columns(whole.str.head(4 * _LONGEST_TITLE), is_kept=could_be | pl.col("is_end"))
+    return lines.filter("is_kept")[:, :3]
 
 
 def read_headings(lines: Iterable[Line]) -> Iterator[Heading]:

@@ -1,6 +1,7 @@
 """Hard-wrapped prose. Its line ends cut words in two, but in a list of titles or sentences they mean something."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -24,22 +25,28 @@ _ALIKE = 0.5
 _TELLING_PAIRS = 4
 
 
-def hide_wrapping(text: str, unwrap: bool | None = None, heading: str | None = None) -> str:
+def stripped_lines(text: str) -> list[str]:
+    return list(map(str.strip, text.split("\n")))
+
+
+def hide_wrapping(text: str, stripped: list[str], unwrap: bool | None, heading: str | None) -> str:
     """The line ends that are only wraps, and the indents and blank lines after them, become `HIDDEN`.
 
     Every character keeps its position. `unwrap` is the option, and `heading` the user's pattern for headings.
 
-    >>> hide_wrapping("他姓孙，名悟\\n\\n  空。\\n完\\n", unwrap=True).replace(HIDDEN, "_")
+    >>> text = "他姓孙，名悟\\n\\n  空。\\n完\\n"
+    >>> hide_wrapping(text, stripped_lines(text), unwrap=True, heading=None).replace(HIDDEN, "_")
     '他姓孙，名悟____空。\\n完\\n'
     """
     if unwrap is False:
         return text
-    lines, count = text.split("\n"), len(text) // _STRETCH + 1
-    stripped, ends = list(map(str.strip, lines)), [len(lines) * part // count for part in range(count + 1)]
+    count = len(text) // _STRETCH + 1
+    ends = [len(stripped) * part // count for part in range(count + 1)]
     widths = [_wrap_width(list(filter(None, stripped[start:stop])), bool(unwrap)) for start, stop in pairwise(ends)]
     if not any(widths):
         return text
-    return "".join(_joined(lines, stripped, np.repeat(widths, np.diff(ends)).tolist(), heading))[: len(text)]
+    width_of_line = np.repeat(widths, np.diff(ends)).tolist()
+    return "".join(_joined(text.split("\n"), stripped, width_of_line, heading))[: len(text)]
 
 
 def _joined(lines: list[str], stripped: list[str], widths: list[int], heading: str | None) -> Iterator[str]:
@@ -65,14 +72,16 @@ def _wrap_width(lines: list[str], forced: bool) -> int:
     """The width at which these lines were wrapped, or 0."""
     if len(lines) < (1 if forced else _FEWEST_FULL):
         return 0
-    width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    lengths = sorted(map(len, lines))
+    width = lengths[len(lines) * 9 // 10]
     if forced or not _NARROWEST <= width <= _WIDEST:
         return width * forced
     shortest, longest = _FULL * width, _OVERFULL * width
+    if bisect_right(lengths, longest) - bisect_left(lengths, shortest) < max(_FEWEST_FULL, 0.35 * len(lines)):
+        return 0
     full = [line for line in lines if shortest <= len(line) <= longest]
     is_evident = (
-        len(full) >= max(_FEWEST_FULL, 0.35 * len(lines))
-        and sum(line[-1] not in _CLOSERS for line in full) >= 0.55 * len(full)
+        sum(line[-1] not in _CLOSERS for line in full) >= 0.55 * len(full)
         and sum(any(mark in line[:-1] for mark in _SENTENCE_MARKS) for line in full) >= 0.15 * len(full)
         and _run_on(lines, shortest)
     )

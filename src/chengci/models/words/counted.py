@@ -7,8 +7,9 @@ import numpy as np
 
 from chengci.measure.candidates import BESIDE_UNIT, COMMONEST, LEFT, RIGHT, VARIETY, Candidates, weakest_splits
 from chengci.models.features import Feature
-from chengci.models.words.features import AFFIXES, ALL, ENDS, NEAR, Batcher, FeatureTable, Relatives
+from chengci.models.words.features import AFFIXES, ALL, ENDS, NEAR, FeatureTable, Relatives
 from chengci.run.kernel import Array
+from chengci.run.runner import Runner
 from chengci.text.characters import DIGIT, HAN, JOINER, KATAKANA, LETTER
 
 #: The networks were fitted on corpora up to this size and least count. A larger one is shown to them as this.
@@ -18,7 +19,7 @@ _LARGEST_CORPUS, _LARGEST_MIN_COUNT = 8_000_000, 12
 class Counted:
     """The candidates, their relatives, and the tables of these features."""
 
-    def __init__(self, candidates: Candidates, each_batch: Batcher) -> None:
+    def __init__(self, candidates: Candidates, runner: Runner) -> None:
         self.candidates = candidates
         self.first_unit = candidates.first_units()
         nodes = np.arange(len(candidates), dtype=np.int32)
@@ -30,8 +31,8 @@ class Counted:
             return _Strings(self, nodes[batch])
 
         self.tables = [
-            FeatureTable(CORPUS, lambda batch: _Corpus.of(candidates), np.ones_like(nodes), each_batch),
-            FeatureTable(STRING, describe, nodes, each_batch),
+            FeatureTable(CORPUS, lambda batch: _Corpus.of(candidates), np.ones_like(nodes), runner),
+            FeatureTable(STRING, describe, nodes, runner),
         ]
 
     def relatives(self, nodes: Array) -> Relatives:

@@ -10,15 +10,14 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from chengci.models.features import Feature
-from chengci.models.network import TILE, new_tiles
+from chengci.models.network import TILE, each_batch, new_tiles
 from chengci.run.kernel import Array, kernel, prefetch
+from chengci.run.runner import Runner
 
 T = TypeVar("T")
 
 #: Features are 16-bit fixed point. That halves their memory, and holds values from -32 to 32.
 SCALE = 1024
-#: Calls a function on slices that cover range(size), in parallel.
-Batcher = Callable[[Callable[[slice], None], int], None]
 
 
 class Relatives(NamedTuple):
@@ -43,7 +42,7 @@ class FeatureTable:
     """The values of some features, with one row for each of some candidates."""
 
     def __init__(
-        self, features: Sequence[Feature[T]], source: Callable[[slice], T], row_of_node: Array, each_batch: Batcher
+        self, features: Sequence[Feature[T]], source: Callable[[slice], T], row_of_node: Array, runner: Runner
     ) -> None:
         self._row_of_node = row_of_node
         self._values = np.empty((int(row_of_node.max()) + 1, len(features)), np.int16)
@@ -58,7 +57,7 @@ class FeatureTable:
             columns *= SCALE
             rows[:] = np.rint(columns, out=columns).clip(-(2**15), 2**15 - 1, out=columns).astype(np.int16).T
 
-        each_batch(fill, len(self._values))
+        each_batch(runner, fill, len(self._values))
         # The first row stands for a relative that is missing, or off the shortlist.
         self._values[0] = 0
 

@@ -1,6 +1,7 @@
 """The features that a pass over the lattice gives: how a string and its kin are used, and what company they keep."""
 
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from chengci.measure.candidates import BESIDE_UNIT, LEFT, RIGHT, Candidates
 from chengci.models.features import Feature
 from chengci.models.words.counted import Counted
-from chengci.models.words.features import AFFIXES, ALL, ENDS, NEAR, SCALE, Batcher, FeatureTable
+from chengci.models.words.features import AFFIXES, ALL, ENDS, NEAR, SCALE, FeatureTable
 from chengci.models.words.passes import PathTallies
 from chengci.run.kernel import Array
+from chengci.run.runner import Runner
 from chengci.segmentation import lattice
 from chengci.text.characters import NUMERALS
 
@@ -69,8 +71,8 @@ COMPANY = [
 ]
 
 
-def company_table(tallies: PathTallies, each_batch: Batcher) -> FeatureTable:
-    return FeatureTable(COMPANY, tallies.means, tallies.row_of_node, each_batch)
+def company_table(tallies: PathTallies, runner: Runner) -> FeatureTable:
+    return FeatureTable(COMPANY, tallies.means, tallies.row_of_node, runner)
 
 
 @dataclass(frozen=True)
@@ -137,34 +139,31 @@ USAGE: list[Feature[_Usage]] = [
 ]
 
 
-def usage_table(counted: Counted, tallies: PathTallies, log_odds: Array, each_batch: Batcher) -> FeatureTable:
+def usage_table(counted: Counted, tallies: PathTallies, log_odds: Array, runner: Runner) -> FeatureTable:
     table, nodes = counted.candidates, tallies.nodes
     count, is_long = np.maximum(table.count[nodes], 1), table.length[nodes] > 1
     log_odds = log_odds[nodes].clip(-_SURE, _SURE) * is_long
     chance = _in_steps(is_long / (1 + np.exp(-log_odds)))
-    occurrences = tallies.column(lattice.SEEN)
     used_share = _in_steps(
-        (tallies.column(lattice.USES) + _PRIOR_OCCURRENCES * chance) / (occurrences + _PRIOR_OCCURRENCES)
+        (tallies.column(lattice.USES) + _PRIOR_OCCURRENCES * chance)
+        / (tallies.column(lattice.SEEN) + _PRIOR_OCCURRENCES)
     )
     shorter = [table.suffix, table.prefix]
     rows = [tallies.row_of_node[each[nodes]] for each in shorter]
+    kin = np.empty((5, 2, len(nodes)), np.float32)
 
-    def over_extensions(values: Array) -> Array:
-        return np.stack([np.bincount(each, values, len(nodes)).astype(np.float32) for each in rows], axis=1)
+    def add_kin(side: int) -> None:
+        for column, (share, times) in enumerate([(used_share, count), (chance, 1), (chance, count)]):
+            kin[column, side] = np.bincount(rows[side], share * times, len(nodes))
+        kin[3, side] = _counts(shorter[side], len(table))[nodes]
+        kin[4, side] = _siblings(counted, tallies, used_share * is_long, side)
 
-    usage = _Usage(
-        count=count.astype(np.float32),
-        log_odds=log_odds,
-        chance=chance,
-        used_share=used_share,
-        rival=_rivals(table, nodes, rows, chance),
-        longer_uses=over_extensions(used_share * count),
-        longer_words=over_extensions(chance),
-        longer_count=over_extensions(chance * count),
-        longer_strings=np.stack([_counts(each, len(table))[nodes].astype(np.float32) for each in shorter], axis=1),
-        sibling_share=_siblings(counted, tallies, used_share * is_long, occurrences),
-    )
-    return FeatureTable(USAGE, usage.__getitem__, tallies.row_of_node, each_batch)
+    sides = [runner.aside(partial(add_kin, side)) for side in (LEFT, RIGHT)]
+    rival = _rivals(table, nodes, rows, chance)
+    for wait in sides:
+        wait()
+    usage = _Usage(count.astype(np.float32), log_odds, chance, used_share, rival, *kin.transpose(0, 2, 1))
+    return FeatureTable(USAGE, usage.__getitem__, tallies.row_of_node, runner)
 
 
 def _counts(values: Array, size: int) -> Array:
@@ -192,15 +191,15 @@ def _rivals(table: Candidates, nodes: Array, rows: list[Array], chance: Array) -
     return rival
 
 
-def _siblings(counted: Counted, tallies: PathTallies, used_share: Array, occurrences: Array) -> Array:
-    table, nodes = counted.candidates, tallies.nodes
-    symbols = len(table.alphabet)
-    size_class = table.length.clip(2, 4) - 2
-    shares = np.empty((len(nodes), 2), np.float32)
-    for side, edge, role in ((LEFT, counted.first_unit, lattice.OPENING), (RIGHT, table.last_unit, lattice.CLOSING)):
-        family = edge * 3 + size_class
-        members = _counts(family[symbols:], 3 * symbols)[family[nodes]]
-        others = np.bincount(family[nodes], used_share, 3 * symbols)[family[nodes]] - used_share
-        shares[:, side] = (others + 0.1) / np.maximum(members, 1)
-        shares[:symbols, side] = tallies.pairs[:, role] / lattice.ONE / np.maximum(occurrences[:symbols], 1)
+def _siblings(counted: Counted, tallies: PathTallies, used_share: Array, side: int) -> Array:
+    table, symbols = counted.candidates, len(counted.candidates.alphabet)
+    edge, role = (counted.first_unit, lattice.OPENING) if side == LEFT else (table.last_unit, lattice.CLOSING)
+    family = edge * 3
+    family += table.length.clip(2, 4) - 2
+    members, family = _counts(family[symbols:], 3 * symbols), family[tallies.nodes]
+    shares: Array = np.bincount(family, used_share, 3 * symbols)[family]
+    shares -= used_share
+    shares += 0.1
+    shares /= np.maximum(members, 1)[family]
+    shares[:symbols] = tallies.pairs[:, role] / lattice.ONE / np.maximum(tallies.column(lattice.SEEN)[:symbols], 1)
     return shares

@@ -5,7 +5,6 @@ candidates share out the text's characters in a pass over the lattice, and the n
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -61,8 +60,7 @@ class Rounds:
     ) -> None:
         """`included` are nodes that the user declared to be words."""
         self.candidates, self._corpus, self._runner = candidates, corpus, runner
-        self._each_batch = partial(each_batch, runner)
-        self.counted = Counted(candidates, self._each_batch)
+        self.counted = Counted(candidates, runner)
         #: The candidates that the next network judges, and the tables of its inputs.
         self.shortlist, self._tables = np.arange(len(candidates), dtype=np.int32), self.counted.tables
         self._log_odds, self._weight = np.empty((2, len(candidates)), np.float32)
@@ -75,18 +73,18 @@ class Rounds:
 
     def inputs(self, nodes: Array) -> Array:
         """For training: a row for each node."""
-        tiles = features.input_tiles(self._tables, self.counted.relatives(nodes))
-        return from_tiles(tiles, sum(len(table.names) for table in self._tables))[: len(nodes)].astype(np.int16)
+        width = sum(len(table.names) for table in self._tables)
+        return from_tiles(self._tiles(nodes), width)[: len(nodes)].astype(np.int16)
 
     def first(self, judge: Network) -> None:
         self._weigh(judge)
         tallies = self._tally(usage.traits(self.candidates, self._weight), _HOPELESS[0])
         self._is_possible[spelling.pieces_of_numbers(self.counted, tallies)] = False
-        self._tables = [*self.counted.tables, usage.company_table(tallies, self._each_batch)]
+        self._tables = [*self.counted.tables, usage.company_table(tallies, self._runner)]
         # The next step is the peak of memory, and needs only the first two tallies.
         tallies = replace(tallies, sums=tallies.sums[:, : lattice.SEEN + 1].copy())
         release_freed()
-        self._tables.append(usage.usage_table(self.counted, tallies, self._log_odds, self._each_batch))
+        self._tables.append(usage.usage_table(self.counted, tallies, self._log_odds, self._runner))
 
     def second(self, judge: Network) -> None:
         self._weigh(judge)
@@ -96,7 +94,7 @@ class Rounds:
         weight[(candidates.length > 1) & ~self._is_possible] = 0
         weight[included] = np.maximum(weight[included], candidates.count[included] / candidates.total)
         self._tallies = self._tally(lattice.NO_TRAITS, _HOPELESS[1])
-        self._tables.append(usage.usage_table(self.counted, self._tallies, self._log_odds, self._each_batch))
+        self._tables.append(usage.usage_table(self.counted, self._tallies, self._log_odds, self._runner))
 
     def third(self, judge: Network) -> Verdict:
         self._weigh(judge)
@@ -138,19 +136,20 @@ class Rounds:
         least = _LEAST_WEIGHT * self.candidates.count[likely] / self.candidates.total
         self._weight[likely] = np.maximum(self._weight[likely], least)
 
+    def _tiles(self, nodes: Array) -> Array:
+        return features.input_tiles(self._tables, self.counted.relatives(nodes))
+
     def _weigh(self, judge: Network) -> None:
         def weigh_batch(batch: slice) -> None:
             nodes = self.shortlist[batch]
-            outputs = judge.apply_to_tiles(features.input_tiles(self._tables, self.counted.relatives(nodes)))[
-                : len(nodes)
-            ]
+            outputs = judge.apply_to_tiles(self._tiles(nodes))[: len(nodes)]
             self._log_odds[nodes] = outputs[:, IS_WORD]
             if outputs.shape[1] > WEIGHT:
                 self._weight[nodes], pair = lattice_weights(self.candidates, nodes, outputs)
                 is_symbol = nodes < len(self._pair)
                 self._pair[nodes[is_symbol]] = pair[is_symbol]
 
-        self._each_batch(weigh_batch, len(self.shortlist))
+        each_batch(self._runner, weigh_batch, len(self.shortlist))
 
     def _tally(self, traits: Array, hopeless: float) -> passes.PathTallies:
         self.shortlist = _shortlist(self.candidates, self._log_odds > hopeless, self._included)
