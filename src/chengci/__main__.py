@@ -1,5 +1,6 @@
 """The `chengci` program: how it starts, and how it ends."""
 
+import ctypes
 import gc
 import io
 import os
@@ -13,6 +14,8 @@ from chengci.cli.commands import cli
 from chengci.errors import ChengciError, in_shell, spelled
 from chengci.progress import printable
 
+_M_ARENA_MAX = -8
+
 
 def main() -> None:
     # Start-up makes a million objects that never die. Collecting among them, here and at exit, takes 0.1 s.
@@ -23,6 +26,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most large arrays are written once. On a virtual machine, huge pages then cost more to get than they save.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # With a heap for each thread, glibc would fetch fresh pages for one while another's lie unused.
+    if sys.platform == "linux" and (set_allocator := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_allocator(_M_ARENA_MAX, 1)
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Under nohup, SIGHUP stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -27,7 +27,6 @@ from chengci.models.words.verdict import Verdict, judge
 from chengci.options.lexicon import Settings
 from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.segmentation.vocabulary import Vocabulary
 
@@ -102,9 +101,9 @@ def learn(corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str] = ())
     log.info("read %s", counted(corpus.unit_count, "character"))
     tagging = start_tagging(corpus, runner, plan) if plan.has_terms else None
     words = learn_words(corpus, runner, plan, asked)
-    release_freed()
+    runner.release_freed()
     contents = Contents(words, _learn_terms(words, tagging, corpus, runner, plan, asked) if tagging else None)
-    release_freed()
+    runner.release_freed()
     _announce(contents.main)
     return contents
 

@@ -11,7 +11,6 @@ import polars as pl
 from chengci.encode.alphabet import Alphabet
 from chengci.measure import trie
 from chengci.run.kernel import Array, kernel
-from chengci.run.memory import release_freed
 from chengci.run.store import Store
 from chengci.text.characters import LINE
 
@@ -54,7 +53,6 @@ class Candidates:
         """In this block only the symbols have cohesion, entropy and shares. With little memory the rest is on disk."""
         stored = {name: store.put(getattr(self, name)) for name in ("cohesion", "entropy", "shares")}
         vars(self).update({name: getattr(self, name)[: len(self.alphabet)].copy() for name in stored})
-        release_freed()
         yield
         vars(self).update({name: each.take() for name, each in stored.items()})
 

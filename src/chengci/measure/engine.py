@@ -13,7 +13,6 @@ from chengci.measure.candidates import Candidates, cohesion_of, weakest_splits
 from chengci.measure.neighbours import Found, Tallies
 from chengci.measure.windows import Indexed, Layout, Spilled
 from chengci.run.kernel import Array
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.run.store import Store
 from chengci.text.characters import LETTER
@@ -42,7 +41,7 @@ def default_min_count(unit_count: int) -> int:
 def measure(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -> Candidates:
     singles, parts = _find_all(corpus, runner, max_length, min_count)
     table = _join(singles, parts, corpus.alphabet.first_unit)
-    release_freed()
+    runner.release_freed()
     prefix, last_unit, length, count = table.parent, table.last_unit, table.length, table.count
     total = corpus.unit_count
     suffix, cohesion = np.zeros(len(count), np.int32), np.zeros(len(count))

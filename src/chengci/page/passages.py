@@ -10,7 +10,6 @@ from chengci.measure.candidates import LEFT, RIGHT
 from chengci.measure.occurrences import survey
 from chengci.page.document import Json
 from chengci.page.room import Room, by_column, row_sizes
-from chengci.run.memory import release_freed
 
 _CONTEXTS, _NEIGHBOURS = 3, 6
 #: A word with one short context takes about this much, so no more words than would fit are looked up.
@@ -46,15 +45,15 @@ class Passages:
 
     def of_words(self, words: pl.Series, room: Room) -> pl.DataFrame:
         """Contexts from all over the text, and for the first words the commonest neighbours."""
-        table = words.head(room.left // _LEAST_BYTES).to_frame("word")
-        release_freed()
+        table, runner = words.head(room.left // _LEAST_BYTES).to_frame("word"), self.analysis.job.runner
+        runner.release_freed()
         contexts = self._contexts(table.with_columns(slice=0), None).drop("slice")
         table = table.join(contexts, on="word", how="left", maintain_order="left")
-        release_freed()
+        runner.release_freed()
         # With their neighbours, still fewer will be in full.
         surveyed = table["word"].head(_how_many_in_full(table, room)).to_list()
-        neighbours = survey(self.analysis.corpus, self.analysis.job.runner, surveyed, 0, _NEIGHBOURS).neighbours
-        release_freed()
+        neighbours = survey(self.analysis.corpus, runner, surveyed, 0, _NEIGHBOURS).neighbours
+        runner.release_freed()
         pair = pl.concat_list(pl.col("neighbour").fill_null(""), pl.col("count").cast(pl.String))
         for side, name in ((LEFT, "left"), (RIGHT, "right")):
             own = neighbours.filter(pl.col("side") == side).group_by("word").agg(pair.explode().alias(name))

@@ -25,7 +25,7 @@ def reuse_freed() -> None:
     np.empty(_LARGEST_REUSED, np.uint8)
 
 
-def release_freed() -> None:
+def trim_heaps() -> None:
     """glibc keeps what each thread has freed, out of the reach of polars and of the next stage's large arrays."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -21,7 +21,7 @@ from chengci.options.running import RunOptions
 from chengci.progress import log, report_progress
 from chengci.run.cluster import Cluster, connect
 from chengci.run.compiling import helped
-from chengci.run.memory import BASE_BYTES, default_budget, release_freed, reuse_freed
+from chengci.run.memory import BASE_BYTES, default_budget, reuse_freed, trim_heaps
 from chengci.run.store import Shared, Store
 
 T = TypeVar("T")
@@ -73,6 +73,11 @@ class Runner:
             return cache(function)
         return self.side_threads.submit(_on_behalf, in_shell.get(), call, function).result
 
+    def release_freed(self) -> None:
+        """The command's threads share one heap, where the next stage finds what this one has freed."""
+        if self.is_frugal or not in_shell.get():
+            trim_heaps()
+
     def share(self, value: T) -> Shared[T]:
         return self.store.share(value) if self.cluster else Shared(value)
 
@@ -117,7 +122,7 @@ class Runner:
             while pending:
                 yield oldest()
             if stage and self.is_frugal:
-                release_freed()
+                trim_heaps()
         finally:
             for future in pending:
                 future.cancel()

@@ -17,7 +17,6 @@ from chengci.models.terms.surroundings import Occurrences, sample_occurrences, s
 from chengci.models.vectors import DIMENSIONS, shipped_vectors
 from chengci.read import general_words
 from chengci.run.kernel import Array
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.text.script import fold_scripts
 
@@ -91,7 +90,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
         return joined.select(pl.col("prior", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
 
     looked_up = runner.aside(lambda: (_entries(simplified), figures(strings.words), figures(alphabet.words)[:, 0]))
-    release_freed()
+    runner.release_freed()
     looks = look_at(simplified, network, runner)
     kinds, row_of_word = looks.kinds[: len(runs)], runs.row_of_node[: len(alphabet)]
     word_kinds = looks.kinds[row_of_word] * (row_of_word >= 0)[:, None]

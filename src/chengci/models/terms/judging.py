@@ -19,7 +19,6 @@ from chengci.models.terms.strings import Strings
 from chengci.models.vectors import shipped_vectors
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.text.script import fold_scripts
 
@@ -54,7 +53,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
     trust = np.where(np.arange(len(strings)) < len(runs), 1, _TAGGER_ALONE)
     if len(strings):
         evidence = gather(strings, words, shipped("spelling"), runner)
-        release_freed()
+        runner.release_freed()
         corpus_say = (_CORPUS_SAY * (1 - 1 / runs.uses) * (1 - strings.covered[: len(runs)] ** 2))[:, None]
 
         def judge(batch: slice) -> None:
@@ -74,7 +73,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
         is_never_marked = is_common & is_person & is_seldom
         neighbours = evidence.sample.numbered_neighbours(1 - chances[:, -1] >= MAY_TAKE_A_TYPE)
         del evidence
-        release_freed()
+        runner.release_freed()
         uses = uses_alone(strings, 1 - chances[:, -1], trust)
     # With less than one use of its own, or two if the tagger never marked it, a string loses confidence in proportion.
     support = np.minimum(uses / (2 - strings.best.clip(0, 0.5) * 2), 1) * trust

@@ -11,7 +11,6 @@ from chengci.measure import trie
 from chengci.measure.occurrences import lots
 from chengci.models.terms.runs import Runs
 from chengci.run.kernel import Array, kernel
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.run.store import Shared
 
@@ -73,7 +72,7 @@ def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Occurrences:
     sizes = np.bincount(columns[0])
     order = _order(columns[0], np.cumsum(sizes) - sizes)
     sample = Occurrences(*(columns.pop(0).take(order, axis=0) for _ in range(len(columns))))
-    release_freed()
+    runner.release_freed()
     return sample
 
 

@@ -15,7 +15,6 @@ from chengci.models.network import Network, each_batch, from_tiles
 from chengci.models.words import features, passes, spelling, usage
 from chengci.models.words.counted import CORPUS, STRING, Counted
 from chengci.run.kernel import Array
-from chengci.run.memory import release_freed
 from chengci.run.runner import Runner
 from chengci.segmentation import lattice
 from chengci.text.characters import HAN, LETTER
@@ -83,7 +82,7 @@ class Rounds:
         self._tables = [*self.counted.tables, usage.company_table(tallies, self._runner)]
         # The next step is the peak of memory, and needs only the first two tallies.
         tallies = replace(tallies, sums=tallies.sums[:, : lattice.SEEN + 1].copy())
-        release_freed()
+        self._runner.release_freed()
         self._tables.append(usage.usage_table(self.counted, tallies, self._log_odds, self._runner))
 
     def second(self, judge: Network) -> None:
@@ -166,6 +165,7 @@ def judge(candidates: Candidates, corpus: Corpus, runner: Runner, max_length: in
     first, second, third = shipped_networks()
     rounds = Rounds(candidates, corpus, runner, max_length, included)
     with candidates.figures_set_aside(runner.store):
+        runner.release_freed()
         rounds.first(first)
         rounds.second(second)
         verdict = rounds.third(third)
