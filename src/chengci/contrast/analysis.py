@@ -16,7 +16,7 @@ from chengci.contrast.groups import Groups
 from chengci.contrast.periods import Periods
 from chengci.contrast.posts import Posts
 from chengci.contrast.ranking import best_rows, examples
-from chengci.contrast.slicing import Axes, Sliced, read_sliced
+from chengci.contrast.slicing import Axes, Sliced, read_sliced, unasked_chapters
 from chengci.contrast.strings import Finder
 from chengci.encode.corpus import Corpus
 from chengci.encode.units import keys, plain_spellings
@@ -27,6 +27,7 @@ from chengci.lexicon.learning import Plan
 from chengci.lexicon.terms import Terms, vocabulary_with
 from chengci.lexicon.words import Words
 from chengci.options.contrast import ContrastOptions
+from chengci.options.periods import PeriodOptions
 from chengci.options.thresholds import TypeOptions
 from chengci.progress import counted, log
 from chengci.run.kernel import Array
@@ -46,14 +47,15 @@ def analyse(
 ) -> "Analysis":
     """Read the input. `pair` chooses two groups, and `words` says that only their series will be asked for."""
     aliases, words = read_aliases(options.aliases), list(words)
-    Finder.of(words, aliases)  # Refuses a string that cannot be sought, before any reading.
+    if words or aliases:
+        Finder.of(words, aliases)  # Refuses a string that cannot be sought, before any reading.
     noise = [word for word in words if is_noise(word)] if job.plan.settings.clean is None else []
     if noise:
         log.info("the posts are not cleaned, since that would remove %s", noise[0])
     sliced = read_sliced(job, options, axes, clean=not noise)
     groups = sliced.groups.to_compare(pair) if sliced.groups and axes.groups else None
     plan = replace(job.plan if words else job.plan.with_terms(), is_to_compare=True)
-    return Analysis(job, options, aliases, sliced, sliced.periods, groups, plan)
+    return Analysis(job, options, aliases, sliced, groups, plan)
 
 
 def _inseparable(terms: Terms, words: Words) -> pl.DataFrame:
@@ -74,9 +76,12 @@ class Analysis:
     options: ContrastOptions
     aliases: Aliases
     sliced: Sliced
-    periods: Periods | None
     groups: Groups | None
     plan: Plan
+
+    @cached_property
+    def periods(self) -> Periods | None:
+        return self.sliced.periods or unasked_chapters(self.sliced.posts, self.options.only(PeriodOptions))
 
     @cached_property
     def posts(self) -> Posts:

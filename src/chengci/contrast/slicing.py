@@ -11,6 +11,7 @@ from chengci.contrast.groups import Groups
 from chengci.contrast.history import History
 from chengci.contrast.periods import Periods, is_within, no_post_within
 from chengci.contrast.posts import Posts
+from chengci.encode.corpus import prepare_to_encode
 from chengci.errors import ChengciError, spelled
 from chengci.lexicon.job import Job
 from chengci.options.contrast import ContrastOptions
@@ -52,6 +53,7 @@ def read_sliced(job: Job, options: ContrastOptions, axes: Axes, clean: bool = Tr
     if not clean:
         request = replace(request, options=replace(request.options, clean=False))
     notes, history = Notes(), None
+    prepare_to_encode(job.runner, job.plan.settings.is_judged)
     # Each group's baseline may reach back to another day, so trends within groups clean every post.
     if is_limited and (axes.groups or not groupings):
         baseline = periodic.baseline if axes.periods else 0
@@ -113,6 +115,11 @@ def _periods(posts: Posts, groups: Groups | None, options: PeriodOptions, is_nee
         return Periods.of_times(posts.labels["time"], groups, options)
     if options.heading:
         return Periods.of_chapters(_chapters(posts, options.heading, False), None, options)
+    return None
+
+
+def unasked_chapters(posts: Posts, options: PeriodOptions) -> Periods | None:
+    """For an input that has no other periods."""
     if posts.labels["is_row"].any():  # Posts that happen to start like headings do not make a book.
         return None
     chapters = Chapters.of(posts, None, False, unasked=True)

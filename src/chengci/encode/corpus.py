@@ -101,11 +101,15 @@ class EncodedBlock:
     notes: Notes
 
 
+def prepare_to_encode(runner: Runner, mixed: bool) -> None:
+    """Tables and the first kernel load while the first file's encoding is detected."""
+    runner.threads.submit(encode, "\n", mixed)
+
+
 def build_corpus(
     sources: Iterable[Source], request: Request, mixed: bool, runner: Runner, notes: Notes, min_count: int | None
 ) -> Corpus:
-    # Tables and the first kernel load while the first file's encoding is detected.
-    runner.threads.submit(encode, "\n", mixed)
+    prepare_to_encode(runner, mixed)
     encode_chunks = partial(_encode, request=request, mixed=mixed, store=runner.store)
     blocks = list(map_chunks(encode_chunks, sources, request, runner, notes, "Reading"))
     return assemble_corpus(blocks, mixed, runner, notes, min_count)

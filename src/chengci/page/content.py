@@ -10,6 +10,7 @@ from chengci.contrast.analysis import Analysis, analyse
 from chengci.contrast.lines import PostScan
 from chengci.contrast.periods import Periods
 from chengci.contrast.slicing import Axes
+from chengci.encode.corpus import Corpus
 from chengci.errors import spelled
 from chengci.lexicon.contents import Contents
 from chengci.lexicon.job import Job
@@ -35,13 +36,14 @@ _WITH_COMPANY = 400
 def page_content(job: Job, options: PeriodOptions) -> Json:
     top = options.top or _EACH
     analysis = analyse(job, options, Axes(periods=True, groups=True))
-    job.runner.aside(general_dictionary)  # It holds the interpreter, and learning seldom needs that.
-    contents = _contents(job, analysis)
-    terms, runner = contents.terms, job.runner
-    glossary = (
-        runner.aside(partial(Glossary.of, PostScan(analysis.posts), runner, terms, is_listed=False)) if terms else None
-    )
-    summary = _summary(job, analysis, contents) | {"each": top, "scripts": script_table()}
+    runner, corpus = job.runner, analysis.corpus
+    # These hold the interpreter, which reading needs and learning seldom does.
+    groundwork = runner.aside(lambda: (analysis.periods, script_table(), general_dictionary()))
+    contents = _contents(job, analysis, corpus)
+    periods, scripts, _ = groundwork()
+    terms, scan = contents.terms, PostScan(analysis.posts)
+    glossary = runner.aside(partial(Glossary.of, scan, runner, terms, is_listed=False)) if terms else None
+    summary = _summary(job, analysis, contents) | {"each": top, "scripts": scripts}
     room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
     page: Json = {
         "summary": summary,
@@ -63,12 +65,12 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
         passages = replace(
             passages, groups=analysis.groups.slice_of_post.replace_strict(places, default=None, return_dtype=pl.Int64)
         )
-    if analysis.periods and _can_be_drawn(analysis.periods):
-        page["timeline"], words = _timeline(analysis, analysis.periods, words, top, room)
+    if periods and _can_be_drawn(periods):
+        page["timeline"], words = _timeline(analysis, periods, words, top, room)
         page["timeline"]["baseline"] = options.baseline
-        places = dict(analysis.periods.calendar().with_row_index("at").drop_nulls("slice")["slice", "at"].rows())
+        places = dict(periods.calendar().with_row_index("at").drop_nulls("slice")["slice", "at"].rows())
         passages = replace(
-            passages, periods=analysis.periods.slice_of_post.replace_strict(places, default=None, return_dtype=pl.Int64)
+            passages, periods=periods.slice_of_post.replace_strict(places, default=None, return_dtype=pl.Int64)
         )
         page["timeline"]["passages"] = passages.of_marks(_opened_first(page["timeline"]), passages.periods, room, 0.45)
     if analysis.groups:
@@ -123,13 +125,10 @@ def _opened_in_groups(groups: Json, words: pl.Series) -> pl.DataFrame:
     )
 
 
-def _contents(job: Job, analysis: Analysis) -> Contents:
+def _contents(job: Job, analysis: Analysis, corpus: Corpus) -> Contents:
     """Those of `discover` and `terms`. In a large corpus, trends and groups read less and need rarer words."""
-    own, other, corpus = job.plan.with_terms(), analysis.plan, analysis.corpus
-    is_shared = (own.min_count(corpus), own.tagged_share(corpus)) == (
-        other.min_count(corpus),
-        other.tagged_share(corpus),
-    )
+    own = job.plan.with_terms()
+    is_shared = len({(plan.min_count(corpus), plan.tagged_share(corpus)) for plan in (own, analysis.plan)}) == 1
     return analysis.contents if is_shared else job.contents(corpus, own)
 
 
