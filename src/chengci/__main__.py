@@ -19,7 +19,7 @@ _M_ARENA_MAX = -8
 
 def main() -> None:
     # Start-up makes a million objects that never die. Collecting among them, here and at exit, takes 0.1 s.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     # A thread that comes back from a kernel would wait 5 ms for one that runs Python, and its core would lie idle.
     sys.setswitchinterval(0.0003)
     # NumPy would start a thread for each core, which spin for a while and are never used.

@@ -95,7 +95,7 @@ def _keep_luckiest(
 ) -> None:
     """A cell keeps its first occurrence in the posts of the lowest lots. A name's cells start at its `firsts`."""
     for at in range(len(names)):
-        post, cell, last = posts[at], firsts[names[at]], firsts[names[at] + 1] - 1
+        post, cell, last = np.int64(posts[at]), firsts[names[at]], firsts[names[at] + 1] - 1
         while cell < last:
             middle = (cell + last) // 2
             cell, last = (middle + 1, last) if slices[middle] < slice_of_post[post] else (cell, middle)

@@ -36,8 +36,8 @@ class Finder:
     name_of_spelling: Array
     #: The first names are those of the aliases.
     alias_count: int
-    #: By name, if the matches of some are not to be given.
-    is_wanted: Array | None = None
+    #: By name, whether its matches are given.
+    is_wanted: Array
 
     @classmethod
     def of(cls, strings: Iterable[str], aliases: Aliases, script: str | None = None) -> "Finder":
@@ -60,7 +60,8 @@ class Finder:
             name_of_spelling.append(names.setdefault(spellings[first][1], len(names)))
         index = dict(zip((spelling for spelling, _ in spellings), name_of_spelling, strict=True))
         alias_count = sum(name in aliases for name in names)
-        return cls(list(names), index, matcher, np.array(name_of_spelling, np.int32), alias_count)
+        is_wanted = np.ones(len(names), bool)
+        return cls(list(names), index, matcher, np.array(name_of_spelling, np.int32), alias_count, is_wanted)
 
     def indices(self, strings: Iterable[str]) -> Array:
         return np.array([self.index[string] for string in strings], np.int32)
@@ -73,27 +74,36 @@ class Finder:
         [('黛玉', '林黛玉'), ('gpt', 'GPT'), ('90后', '90 后')]
         """
         points = characters.to_points(text)
-        spans, spelling = self.matcher.search(points, as_tokens)
-        start, stop = np.ascontiguousarray(spans.T)
-        name = self.name_of_spelling[spelling]
-        kept = _without_overlaps(name, start, stop, len(self.names), self.alias_count)
-        kept = kept if self.is_wanted is None else kept & self.is_wanted[name]
-        name, start, stop = name[kept], start[kept], stop[kept]
-        return Matches(name, stretch_numbers(start, points == ord("\n")), start, stop)
+        return self.find_between(points, np.flatnonzero(points == characters.NEW_LINE), as_tokens)
 
-
-def stretch_numbers(positions: Array, is_end: Array) -> Array:
-    """For positions that are in order: how many lines or sentences end before each."""
-    before = np.searchsorted(positions, np.flatnonzero(is_end).astype(positions.dtype), "right")
-    return np.arange(len(before) + 1).repeat(np.diff(before, prepend=0, append=len(positions)))
+    def find_between(self, points: Array, ends: Array, as_tokens: bool) -> Matches:
+        """Where a `line` is whatever one of these positions ends."""
+        spans, spellings = self.matcher.search(points, as_tokens)
+        found, free_from = np.empty((4, len(spans)), np.int32), np.zeros(len(self.names), np.int32)
+        tables = self.name_of_spelling, self.alias_count, self.is_wanted, np.append(ends, len(points))
+        return Matches(*found[:, : _without_overlaps(spans, spellings, *tables, free_from, found)])
 
 
 @kernel
-def _without_overlaps(names: Array, starts: Array, stops: Array, name_count: int, alias_count: int) -> Array:
-    """Whether each match starts after the last one of its name, or for an alias after the last of any alias."""
-    is_kept, free_from = np.zeros(len(names), np.bool_), np.zeros(name_count, np.int64)
-    for match in range(len(names)):
-        rival = 0 if names[match] < alias_count else names[match]
-        if starts[match] >= free_from[rival]:
-            is_kept[match], free_from[rival] = True, stops[match]
-    return is_kept
+def _without_overlaps(
+    spans: Array,
+    spellings: Array,
+    name_of_spelling: Array,
+    alias_count: int,
+    is_wanted: Array,
+    ends: Array,
+    free_from: Array,
+    found: Array,
+) -> int:
+    """Write the matches that start after the last one of their name, or for an alias after the last of any alias."""
+    count = line = 0
+    for match in range(len(spans)):
+        name, start, stop = name_of_spelling[spellings[match]], spans[match, 0], spans[match, 1]
+        rival = 0 if name < alias_count else name
+        while ends[line] < start:
+            line += 1
+        if start >= free_from[rival]:
+            free_from[rival] = stop
+            found[0, count], found[1, count], found[2, count], found[3, count] = name, line, start, stop
+            count += is_wanted[name]
+    return count

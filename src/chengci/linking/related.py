@@ -11,7 +11,7 @@ from chengci.contrast.aliases import read_aliases
 from chengci.contrast.lines import PostScan
 from chengci.contrast.posts import Block, Posts
 from chengci.contrast.statistic import Comparison, discoveries, rises
-from chengci.contrast.strings import Finder, stretch_numbers
+from chengci.contrast.strings import Finder
 from chengci.encode.units import keys
 from chengci.errors import ChengciError
 from chengci.lexicon.contents import Contents
@@ -149,10 +149,9 @@ def _without_pieces(table: pl.DataFrame) -> pl.DataFrame:
 
 def _find(task: tuple[Block, Array], shared: Shared[Finder]) -> tuple[Array, Array]:
     block, is_first = task
-    matches = shared.get().find(text := block.text(), as_tokens=True)
-    is_end = _ENDS_A_SENTENCE.take(to_points(text))
-    is_kept = is_first[matches.line]
-    return matches.name[is_kept], stretch_numbers(matches.start[is_kept], is_end)
+    points = to_points(block.text() if is_first.all() else block.excerpt(np.flatnonzero(is_first)).decode())
+    matches = shared.get().find_between(points, np.flatnonzero(_ENDS_A_SENTENCE.take(points)), as_tokens=True)
+    return matches.name, matches.line
 
 
 @kernel

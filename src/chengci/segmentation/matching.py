@@ -47,7 +47,7 @@ class Matcher:
     def search(self, points: Array, as_tokens: bool = False) -> tuple[Array, Array]:
         """The same, and each match's word, as a reader would search: `GPT` is also found in `ChatGPT` and `GPT4`."""
         spans, nodes = self._match(points, as_tokens)
-        return spans, self._word_of_node[nodes]
+        return spans, self._word_of_node.take(nodes)
 
     def _match(self, points: Array, as_tokens: bool) -> tuple[Array, Array]:
         folded, places = _fold(points, kinds := characters.kinds(), characters.caseless_forms())

@@ -48,7 +48,8 @@ def _added(mentions: pl.DataFrame) -> pl.DataFrame:
 def _read(task: tuple[int, Shard, int, int], shared: Shared[tuple[Alphabet, Array]], share: float) -> pl.DataFrame:
     (number, shard, part, parts), (alphabet, point_of_id) = task, shared.get()
     ids = shard.load()
-    ends = np.union1d(np.flatnonzero(np.isin(point_of_id, [ord("\n"), ord("。")])[ids]) + 1, [len(ids)])
+    is_end = np.isin(point_of_id, [ord("\n"), ord("。")]).take(ids[:-1])
+    ends = np.append(np.flatnonzero(is_end) + 1, len(ids))
     if share < 1:
         sizes = np.diff(ends, prepend=0)
         is_chosen = lots(number, ends) < share
