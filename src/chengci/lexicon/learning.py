@@ -27,7 +27,6 @@ from chengci.models.words.verdict import Verdict, judge
 from chengci.options.lexicon import Settings
 from chengci.progress import counted, log, report_progress
 from chengci.run.kernel import Array
-from chengci.run.memory import trim_heaps
 from chengci.run.runner import Runner
 from chengci.segmentation.vocabulary import Vocabulary
 
@@ -104,7 +103,7 @@ def learn(corpus: Corpus, runner: Runner, plan: Plan, asked: Sequence[str] = ())
     words = learn_words(corpus, runner, plan, asked)
     runner.release_freed()
     contents = Contents(words, _learn_terms(words, tagging, corpus, runner, plan, asked) if tagging else None)
-    trim_heaps()  # What follows is mostly polars' work, and it has a heap of its own.
+    runner.release_freed()
     _announce(contents.main)
     return contents
 

@@ -19,7 +19,7 @@ from chengci.linking.links import Things
 from chengci.linking.related import Meetings, possible_company
 from chengci.options.periods import CHAPTER, PeriodOptions
 from chengci.page import origin, slices
-from chengci.page.document import Json, encode
+from chengci.page.document import Json, size_of
 from chengci.page.passages import Passages, fill
 from chengci.page.room import BYTES, MOST_PLACES, Room, in_turn
 from chengci.page.words import describe_distribution, describe_glossary, describe_list, ranking_of, script_table
@@ -44,7 +44,7 @@ def page_content(job: Job, options: PeriodOptions) -> Json:
     terms, scan = contents.terms, PostScan(analysis.posts)
     glossary = runner.aside(partial(Glossary.of, scan, runner, terms, is_listed=False)) if terms else None
     summary = _summary(job, analysis, contents) | {"each": top, "scripts": scripts}
-    room = Room(max(BYTES - len(encode(summary)), BYTES // 10))
+    room = Room(max(BYTES - size_of(summary), BYTES // 10))
     page: Json = {
         "summary": summary,
         "words": describe_list(contents.words, room, 0.2),

@@ -8,8 +8,7 @@ import polars as pl
 from chengci.contrast.analysis import Analysis
 from chengci.measure.candidates import LEFT, RIGHT
 from chengci.measure.occurrences import survey
-from chengci.page.document import Json
-from chengci.page.room import Room, by_column, row_sizes
+from chengci.page.room import Room, row_sizes
 
 _CONTEXTS, _NEIGHBOURS = 3, 6
 #: A word with one short context takes about this much, so no more words than would fit are looked up.
@@ -38,10 +37,10 @@ class Passages:
         context = pl.when(pl.col("spelling") == pl.col("word")).then(parts).otherwise(pl.concat_list(parts, "spelling"))
         return found.with_columns(contexts=context).group_by("word", "slice", maintain_order=True).agg("contexts")
 
-    def of_marks(self, wanted: pl.DataFrame, places: pl.Series | None, room: Room, share: float) -> Json:
+    def of_marks(self, wanted: pl.DataFrame, places: pl.Series | None, room: Room, share: float) -> pl.DataFrame:
         """`wanted` has each `word` with a place as its `slice`, those that people open first at the top."""
         wanted = wanted.drop_nulls().unique(maintain_order=True).head(int(share * room.left) // _LEAST_BYTES)
-        return by_column(room.fit(self._contexts(wanted, places).drop("slice"), share))
+        return room.fit(self._contexts(wanted, places).drop("slice"), share)
 
     def of_words(self, words: pl.Series, room: Room) -> pl.DataFrame:
         """Contexts from all over the text, and for the first words the commonest neighbours."""
@@ -51,7 +50,7 @@ class Passages:
         table = table.join(contexts, on="word", how="left", maintain_order="left")
         runner.release_freed()
         # With their neighbours, still fewer will be in full.
-        surveyed = table["word"].head(_how_many_in_full(table, room)).to_list()
+        surveyed = table["word"].head(_how_many_in_full(table, room, step=8)).to_list()
         neighbours = survey(self.analysis.corpus, runner, surveyed, 0, _NEIGHBOURS).neighbours
         runner.release_freed()
         pair = pl.concat_list(pl.col("neighbour").fill_null(""), pl.col("count").cast(pl.String))
@@ -61,16 +60,19 @@ class Passages:
         return table
 
 
-def fill(room: Room, table: pl.DataFrame) -> Json:
+def fill(room: Room, table: pl.DataFrame) -> pl.DataFrame:
     """The passages `of_words` take all the room that is left."""
     in_full = _how_many_in_full(table, room)
-    return by_column(room.fit(pl.concat([table[:in_full], _brief(table[in_full:])]), 1))
+    return room.fit(pl.concat([table[:in_full], _brief(table[in_full:])]), 1)
 
 
 def _brief(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(pl.col("contexts").list.head(1), pl.when(False).then(pl.col("^(left|right)$")))
 
 
-def _how_many_in_full(table: pl.DataFrame, room: Room) -> int:
-    full, brief = row_sizes(table), row_sizes(_brief(table))
-    return max(_LEAST_IN_FULL, int(np.searchsorted(np.cumsum(full - brief), room.left - brief.sum(), "right")))
+def _how_many_in_full(table: pl.DataFrame, room: Room, step: int = 1) -> int:
+    """With a `step` it is an estimate, from one row in so many."""
+    sample = table.gather_every(step)
+    full, brief = row_sizes(sample), row_sizes(_brief(sample))
+    fitting = np.searchsorted(np.cumsum(full - brief), room.left / step - brief.sum(), "right")
+    return max(_LEAST_IN_FULL, step * int(fitting))

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from chengci.contrast.counts import Cells, Counts
-from chengci.page.document import Json, encode
+from chengci.page.document import Json, size_of
 from chengci.run.kernel import Array
 
 #: The rest of the 10 MB is for the script, the style and the small parts.
@@ -64,7 +64,7 @@ def row_sizes(table: pl.DataFrame) -> Array:
     """The bytes of each row on the page, which has no keys and spends five more on each `<`."""
     written = pl.struct(pl.all()).struct.json_encode().str
     sizes = written.len_bytes().cast(pl.Int64) + 5 * written.count_matches("<", literal=True)
-    return table.select(sizes - sum(len(encode(name)) + 1 for name in table.columns)).to_series().to_numpy()
+    return table.select(sizes - sum(size_of(name) + 1 for name in table.columns)).to_series().to_numpy()
 
 
 def by_column(table: pl.DataFrame) -> Json:
