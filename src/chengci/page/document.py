@@ -23,7 +23,7 @@ def encode(value: Any) -> str:
     """Users' text enters the page only as JSON in which `<` is escaped, and the script inserts it only as text.
 
     >>> print(encode({"rows": pl.DataFrame({"word": ["<b>", "甲"]}), "total": 2}))
-    {"rows":{"word":["\\\\u003cb>","甲"]},"total":2}
+    {"rows":{"word":["\\u003cb>","甲"]},"total":2}
     """
     if isinstance(value, dict):
         return "{" + ",".join(f"{encode(str(key))}:{encode(each)}" for key, each in value.items()) + "}"
