@@ -67,7 +67,8 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
     id_bytes = corpus.shards[0].renumbering.itemsize
     indexed_bytes = corpus.size * (id_bytes + 4)
     worker_bytes = runner.working_bytes // (3 * runner.thread_count)
-    spills = runner.cluster is not None or indexed_bytes > runner.working_bytes // 2
+    # The candidates that are found, and the threads' own work, each need as much room again.
+    spills = runner.cluster is not None or indexed_bytes > runner.working_bytes // 3
     if spills:
         window_bytes = (max_length + 3) * id_bytes + 8
         partitions = corpus.size // min(_MOST_SPILLED_WINDOWS, worker_bytes // (4 * window_bytes))
