@@ -64,19 +64,13 @@ class Glossary:
             dict(persons.sort("count", descending=True, maintain_order=True)["word", "confidence"].rows())
         )
         possible = contractions.possible_contractions(terms)
-        stated = [name for each in statements for name in (each.name, each.other) if len(name) > 1]
-        styled = [
-            name
-            for each in statements
-            if each.kind == "style name"
-            for name in (each.name, each.other)
-            if len(name) > 1
-        ]
+        definitions = {each.name: each.sentence for each in reversed(statements) if each.kind == "definition"}
+        stated = _names_in(each for each in statements if each.other)
+        styled = _names_in(each for each in statements if each.kind == "style name")
         watched = [*cast.people, *cast.forms(), *cast.titled(), *cast.given_names(), *cast.styled(statements), *styled]
         watched += [*possible, *(word for own in possible.values() for word in own)]
-        mentions = find_mentions(
-            scan, runner, watched, [*(terms["word"] if is_listed else ()), *stated, *reviewed, *reviewed.values()]
-        )
+        counted = [*terms["word"], *_names_in(statements)] if is_listed else stated
+        mentions = find_mentions(scan, runner, watched, [*counted, *reviewed, *reviewed.values()])
 
         counts = dict(mentions.table["word", "count"].rows())
         things = Things(_parted(reviewed, counts) | barred)
@@ -90,7 +84,6 @@ class Glossary:
         for word, other in reviewed.items():
             if word != other and word in counts and other in counts:
                 things.join(Link(other, word, "the review"), insist=True)
-        definitions = {each.name: each.sentence for each in reversed(statements) if each.kind == "definition"}
         return cls(terms, mentions, things, definitions, pool.rows.drop_nulls("given_type")["word"].to_list())
 
     @classmethod
@@ -160,6 +153,10 @@ def links_in(job: Job, sources: Sequence[Source], pool: Pool) -> Callable[[str],
 
 def _statements(lines: Lines, shared: Shared[frozenset[str]], about: Collection[str] | None) -> list[Statement]:
     return statements_in(lines, shared.get(), about)
+
+
+def _names_in(statements: Iterable[Statement]) -> list[str]:
+    return [name for each in statements for name in (each.name, each.other) if len(name) > 1]
 
 
 def _in_one_case(statements: list[Statement], terms: Iterable[str], excluded: Iterable[str]) -> list[Statement]:

@@ -101,6 +101,7 @@ class Meetings:
         names, is_wanted = pl.Series(self.finder.names, dtype=pl.String), np.zeros(len(self.counts), bool)
         is_wanted[self.finder.indices(wanted)] = True
         tests, totals = len(self.heads) * int(is_wanted.sum()), self.together.sum(axis=1)
+        spelled = pl.DataFrame({"related": names, "key": keys(names)})
         # A long sentence has more of every word, so sizes are in words.
         sizes = (totals - self.together[np.arange(len(totals)), self.heads]).clip(1)
         rests = (self.counts.sum() - totals).clip(1)
@@ -111,7 +112,7 @@ class Meetings:
             comparison = Comparison(together, sizes[rows], self.counts[others] - together, rests[rows])
             found, figures = rises(comparison, tests, tests, fdr)
             return figures.rename({"count": "together"}).with_columns(
-                word=names[self.heads[rows[found]]], related=names[others[found]], count=self.counts[others[found]]
+                *spelled[others[found]], word=names[self.heads[rows[found]]], count=self.counts[others[found]]
             )
 
         table = pl.concat(runner.map_here(of_heads, runner.split(range(len(self.heads)), 4), None))
@@ -126,7 +127,7 @@ def _without_own_names(table: pl.DataFrame, things: Things) -> pl.DataFrame:
     """A word is no company of a name that holds it, or that it holds."""
     pairs = [(word, fold_case(name)) for word in table["word"].unique() for name in things.names(word)]
     own = pl.DataFrame(pairs, {"word": pl.String, "own": pl.String}, orient="row")
-    beside = table.select("word", "related", key=keys(table["related"])).join(own, "word")
+    beside = table.select("word", "related", "key").join(own, "word")
     is_own = pl.col("key").str.contains(pl.col("own"), literal=True) | pl.col("own").str.contains(
         pl.col("key"), literal=True
     )

@@ -14,6 +14,7 @@ from chengci.read.sources.listing import Input, Source, is_frame, list_sources
 from chengci.read.tables.cells import is_empty
 from chengci.read.tables.joins import Join
 from chengci.read.words.general import (
+    entries_of,
     general_dictionary,
     general_entries,
     general_file,
@@ -33,6 +34,7 @@ __all__ = [
     "Reason",
     "Request",
     "Source",
+    "entries_of",
     "general_dictionary",
     "general_entries",
     "general_file",

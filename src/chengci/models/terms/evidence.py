@@ -15,7 +15,7 @@ from chengci.models.terms.spelling import KINDS, VECTORS, spelling_inputs
 from chengci.models.terms.strings import Strings
 from chengci.models.terms.surroundings import Occurrences, sample_occurrences, sum_by
 from chengci.models.vectors import DIMENSIONS, shipped_vectors
-from chengci.read import general_words
+from chengci.read import entries_of
 from chengci.run.kernel import Array
 from chengci.run.runner import Runner
 from chengci.text.script import fold_scripts
@@ -89,7 +89,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
         joined = of.alias("word").to_frame().join(words, on="word", how="left", maintain_order="left")
         return joined.select(pl.col("prior", "cohesion").fill_null(0).cast(pl.Float32)).to_numpy()
 
-    looked_up = runner.aside(lambda: (_entries(simplified), figures(strings.words), figures(alphabet.words)[:, 0]))
+    looked_up = runner.aside(lambda: (entries_of(simplified), figures(strings.words), figures(alphabet.words)[:, 0]))
     runner.release_freed()
     looks = look_at(simplified, network, runner)
     kinds, row_of_word = looks.kinds[: len(runs)], runs.row_of_node[: len(alphabet)]
@@ -128,11 +128,6 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
         corpus_topic=_weighted_mean(looks.topics[: len(runs)], weights * merit**2),
         company=company(),
     )
-
-
-def _entries(words: pl.Series) -> pl.DataFrame:
-    in_dictionary = general_words().filter(pl.col("word").hash().is_in(words.hash().implode()))
-    return words.to_frame("word").join(in_dictionary, "word", "left", maintain_order="left")
 
 
 def _weighted_mean(table: Array, weights: Array) -> Array:

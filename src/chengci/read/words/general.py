@@ -31,15 +31,19 @@ def general_dictionary() -> Any:
     return rjieba.Jieba()
 
 
+def entries_of(words: pl.Series) -> pl.DataFrame:
+    """word, frequency and tag, in simplified characters. The last two are null for a word that it lacks."""
+    # Hashes are far quicker to look up than strings.
+    near = general_words().filter(pl.col("word").hash().is_in(words.hash().implode())).drop("line")
+    return words.to_frame("word").join(near, "word", "left", maintain_order="left")
+
+
 def general_entries(words: pl.Series) -> pl.DataFrame:
-    """word, frequency and tag, in either script. The last two are null for a word that it lacks."""
-    plain = pl.DataFrame({"word": words, "plain": fold_scripts(words, "simplified", in_doubt=True)})
-    return plain.join(general_words(), left_on="plain", right_on="word", how="left", maintain_order="left").drop(
-        "plain", "line"
-    )
+    """The same in either script."""
+    return entries_of(fold_scripts(words, "simplified", in_doubt=True)).with_columns(word=words)
 
 
 def in_general_dictionary(words: pl.Series) -> pl.Series:
     """Traditional spellings count as their simplified ones."""
-    both = pl.concat([words, fold_scripts(words, "simplified", in_doubt=True)]).is_in(general_words()["word"].implode())
-    return both[: len(words)] | both[len(words) :]
+    both = entries_of(pl.concat([words, fold_scripts(words, "simplified", in_doubt=True)]))["tag"].is_not_null()
+    return (both[: len(words)] | both[len(words) :]).alias(words.name)
