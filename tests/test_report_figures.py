@@ -240,6 +240,16 @@ def test_an_anthology_is_not_drawn_as_one_book(tmp_path, story):
     assert '"timeline":' not in chengci.report(books, output=tmp_path / "report.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize(("chapters", "is_book"), [(3, False), (900, True)])
+def test_of_two_large_inputs_only_the_book_has_a_timeline(tmp_path, monkeypatch, chapters, is_book):
+    monkeypatch.setattr("chengci.text.blocks.BLOCK", 2000)
+    monkeypatch.setattr("chengci.read.parallel.BLOCK", 2000)
+    body = "天亮了，船还没有回来。\n阿芷在港口等着。\n风停了，雾也散了。\n" * 2
+    text = "".join(f"第{number % chapters + 1}章 起头\n{body}" for number in range(900))
+    page = chengci.report(text, output=tmp_path / "report.html").read_text("utf-8")
+    assert ('"timeline":' in page, '"900"' in page) == (is_book, is_book)
+
+
 def test_weeks_of_authors(visit, tmp_path):
     posts = pl.read_csv(POSTS).with_columns(作者=pl.format("用户{}", pl.int_range(pl.len()) % 12))
     options = {"every": "week", "author_column": "作者"}

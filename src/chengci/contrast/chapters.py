@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 
 from chengci.contrast.posts import Block, Posts
-from chengci.text.chapters import find_chapters
+from chengci.text.chapters import find_chapters, is_heap
 from chengci.text.headings import heading_lines
 
 _LONGEST_OVER_MEDIAN = 20
+#: In blocks.
+_LARGE, _SAMPLE_STEP = 16, 8
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,13 @@ class Chapters:
         def mark(block: Block) -> pl.DataFrame:
             return heading_lines(lines[block.rows].with_columns(block.lines()), pattern)
 
-        marked = pl.concat(posts.runner.map_here(mark, posts.blocks, None))
-        headings = find_chapters(marked, pattern, each_source_apart, unasked)
+        def marked(blocks: list[Block]) -> pl.DataFrame:
+            return pl.concat(posts.runner.map_here(mark, blocks, None))
+
+        # A large heap of documents has very many headings, and a sample shows what it is.
+        if not (unasked and len(posts.blocks) > _LARGE and is_heap(found := marked(posts.blocks[::_SAMPLE_STEP]))):
+            found = marked(posts.blocks)
+        headings = find_chapters(found, pattern, each_source_apart, unasked)
         return cls(headings, in_chapters(lines, headings)["number"])
 
     @classmethod

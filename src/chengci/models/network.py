@@ -38,8 +38,9 @@ def softmax(scores: Array) -> Array:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def each_batch(runner: Runner, function: Callable[[slice], None], size: int, batch: int = _BATCH) -> None:
+def each_batch(runner: Runner, function: Callable[[slice], None], size: int) -> None:
     """Call a function on slices that cover range(size), in parallel."""
+    batch = _BATCH // 2 if runner.is_frugal else _BATCH
 
     def run(starts: Sequence[int]) -> None:
         for start in starts:

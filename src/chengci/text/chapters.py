@@ -35,10 +35,19 @@ def find_chapters(
     lines: list[Line] = marked.rows()
     books = [list(own) for _, own in groupby(lines, lambda line: each_source_apart and line[1])]
     volumes = [_volumes(book, pattern) for book in books]
-    chapters, count = [each for own in volumes for each in _counted_on(own)], sum(map(len, volumes))
-    if unasked and not pattern and count > _MOST_VOLUMES and len(chapters) < _FEWEST_IN_A_VOLUME * count:
+    chapters = [each for own in volumes for each in _counted_on(own)]
+    if unasked and not pattern and _are_documents([volume for own in volumes for volume in own]):
         chapters = []
     return pl.DataFrame(list(_with_fronts(chapters, lines)) if chapters else [], _SCHEMA, orient="row")
+
+
+def is_heap(marked: pl.DataFrame) -> bool:
+    """Whether these `heading_lines` are of many documents that each count their own few chapters."""
+    return _are_documents(_volumes(marked.rows(), None))
+
+
+def _are_documents(volumes: list[Volume]) -> bool:
+    return len(volumes) > _MOST_VOLUMES and sum(map(len, volumes)) < _FEWEST_IN_A_VOLUME * len(volumes)
 
 
 def _volumes(lines: list[Line], pattern: str | None) -> list[Volume]:

@@ -34,11 +34,8 @@ class StringRows:
 
     def __init__(self, evidence: Evidence, rows: slice) -> None:
         self.evidence, self.strings, self.rows = evidence, evidence.strings, rows
-        self.uses, self.counts, self.kinds = (
-            self.strings.uses[rows],
-            self.strings.counts[rows],
-            evidence.looks.kinds[rows],
-        )
+        self.uses, self.counts = self.strings.uses[rows], self.strings.counts[rows]
+        self.kinds = evidence.looks.kinds[rows]
         self.total = self.strings.runs.table.total
 
     def __len__(self) -> int:

@@ -31,7 +31,6 @@ _CORPUS_SAY = 0.7
 _TAGGER_ALONE = 0.77
 #: 众人 speaks as people do. Above this frequency in the general dictionary, such a word keeps this much confidence.
 _COMMONEST, _NEVER_MARKED = 6000, 0.2
-_AT_ONCE = 2**11
 _PERSON, _SELDOM = TYPES.index("person"), 0.003
 #: From this confidence on, a term may take a review's own type, and so keeps the neighbours by which that is learned.
 MAY_TAKE_A_TYPE = 0.2
@@ -63,7 +62,7 @@ def judge_terms(strings: Strings, words: pl.DataFrame, runner: Runner) -> pl.Dat
                 own = chances[batch][: len(say)]
                 own += say * (softmax(shipped("corpus").apply(features[: len(say), : len(CORPUS_INPUTS)].copy())) - own)
 
-        each_batch(runner, judge, len(strings), _AT_ONCE)
+        each_batch(runner, judge, len(strings))
         cohesion = np.where(table.length[nodes] > 1, cohesion, evidence.as_word[: len(runs), 1])
         judged_types = chances[:, : len(TYPES)].argmax(axis=1)
         agree_on_types(chances[: len(runs)], evidence.sample, len(runs.alphabet))
