@@ -9,6 +9,7 @@ from conftest import STORY, run
 
 import chengci
 from chengci.contrast.aliases import read_aliases
+from chengci.linking.people import Cast
 from chengci.output.synonyms import aliases_text
 
 MANUAL = """温室控制器说明
@@ -109,6 +110,12 @@ def test_a_person_s_names_are_joined_and_two_people_are_not():
     assert entry(table, "映秋")["names"] == {"沈映秋", "映秋", "沈姑娘", "沈妹妹"}
     assert entry(table, "映秋")["count"] == 40
     assert entry(table, "沈万山")["names"] == {"沈万山"}
+
+
+def test_a_piece_of_a_name_is_no_form_of_address():
+    forms = Cast.of(dict.fromkeys(["雷公嘴", "雷公", "赵某某", "牛魔王", "牛王"], 0.9)).forms()
+    assert (forms["牛王"], forms["老赵"]) == (["牛魔王"], ["赵某某"])
+    assert not {"雷公", "赵某"} & set(forms)
 
 
 def test_a_contraction_is_joined_if_it_is_used_beside_the_full_name(story):

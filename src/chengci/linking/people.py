@@ -116,7 +116,8 @@ class Cast:
             ):
                 own += [surname + title for title in titles] + ["老" + surname]
                 own += [name for name in addresses if self.surname(name) == surname]
-            for form in dict.fromkeys(own):
+            # The end of a name is linked as that, and its start is mostly another word, as 雷公 is beside 雷公嘴.
+            for form in dict.fromkeys(each for each in own if each not in person):
                 forms[form].append(person)
         return forms
 
