@@ -12,6 +12,7 @@ from chengci.models.terms.mentions import Tagging
 from chengci.models.terms.runs import Runs, count_runs
 from chengci.options.thresholds import TYPES
 from chengci.run.kernel import Array, kernel
+from chengci.run.memory import trim_heaps
 from chengci.run.runner import Runner
 from chengci.segmentation.vocabulary import Lattice, Vocabulary
 from chengci.text.characters import GAP, LINE
@@ -73,6 +74,7 @@ def gather_strings(
 ) -> Strings:
     """Runs need `min_count`. So do the others, unless the tagger reads the whole corpus."""
     runs, lattice = count_runs(corpus, runner, vocabulary, max_length, min_count)
+    trim_heaps()  # Counting was the peak, and polars cannot use what it has freed.
     mentions = tagged()
     others = mentions.filter(pl.col("best") >= _LEAST_CHANCE, ~pl.col("word").is_in(runs.strings.implode()))["word"]
     words = pl.concat([runs.strings, others])
