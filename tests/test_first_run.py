@@ -11,9 +11,10 @@ from chengci.run.compiling import USUAL_KERNELS
 
 #: Prints the kernels of each stage as they are first used. The last stage is that of a large, mixed text.
 LISTING = """
-import sys
+import itertools, sys
 from pathlib import Path
-import chengci
+import chengci, numpy
+from chengci.models.terms import runs
 from chengci.models.words import passes
 from chengci.run import compiling, kernel_cache
 
@@ -27,6 +28,8 @@ story = Path(sys.argv[1])
 chengci.discover(story, workers=1), print()
 chengci.terms(story, workers=1), print()
 passes._FIRST_SAMPLE = 1
+widths = itertools.cycle([numpy.uint32, numpy.uint16])  # Of the ids of all words, and of one shard's.
+runs.id_type = lambda size: next(widths)
 chengci.terms(story.read_text("utf-8") * 2 + "他用Redis和redis。\\n" * 9, workers=1)
 """
 

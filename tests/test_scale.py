@@ -7,14 +7,19 @@ import resource
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from conftest import POSTS, STORY, run
 
 import chengci
 from chengci import ChengciError
+from chengci.measure.engine import CANDIDATE_BYTES
+from chengci.models.words import passes
+from chengci.options.running import RunOptions
 from chengci.progress import watcher
 from chengci.run import cluster, memory
+from chengci.run.runner import start
 from chengci.run.store import Store
 
 
@@ -145,6 +150,30 @@ def test_more_candidates_than_the_budget_holds_is_a_clear_refusal():
     text = "".join(map(chr, random.Random(0).choices(range(0x4E00, 0x5E00), k=400_000)))
     with pytest.raises(ChengciError, match="raise `memory`, or min_count"):
         chengci.discover(text, min_count=1, memory="300M")
+
+
+def test_a_small_budget_has_few_threads_on_many_cores(monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    with start(RunOptions(memory="500M")) as tight, start(RunOptions(memory="8G")) as roomy:
+        assert (tight.thread_count, roomy.thread_count) == (3, 16)
+
+
+def test_threads_whose_tallies_do_not_fit_stay_idle(story, monkeypatch):
+    monkeypatch.setattr("chengci.text.blocks.BLOCK", 400)
+    monkeypatch.setattr("chengci.read.parallel.BLOCK", 400)
+    tasks, tally = [], passes._tally
+    monkeypatch.setattr(passes, "_tally", lambda shards, **more: tasks.append(1) or tally(shards, **more))
+    roomy = chengci.discover(story, workers=6, memory="1G")
+    assert len(tasks) == 2 * 6
+    whole_budget = passes.tally
+
+    def with_no_room(candidates, *arguments):
+        runner = replace(arguments[-1], table_bytes=len(candidates) * CANDIDATE_BYTES)
+        return whole_budget(candidates, *arguments[:-1], runner)
+
+    monkeypatch.setattr(passes, "tally", with_no_room)
+    assert chengci.discover(story, workers=6, memory="1G").table.equals(roomy.table)
+    assert len(tasks) == 2 * 6 + 2 * 2
 
 
 def test_container_limits(tmp_path):

@@ -1,6 +1,5 @@
 """The `chengci` program: how it starts, and how it ends."""
 
-import ctypes
 import gc
 import io
 import os
@@ -13,8 +12,7 @@ import click
 from chengci.cli.commands import cli
 from chengci.errors import ChengciError, in_shell, spelled
 from chengci.progress import printable
-
-_M_ARENA_MAX = -8
+from chengci.run.memory import share_one_heap
 
 
 def main() -> None:
@@ -26,9 +24,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most large arrays are written once. On a virtual machine, huge pages then cost more to get than they save.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
-    # With a heap for each thread, glibc would fetch fresh pages for one while another's lie unused.
-    if sys.platform == "linux" and (set_allocator := getattr(ctypes.CDLL(None), "mallopt", None)):
-        set_allocator(_M_ARENA_MAX, 1)
+    share_one_heap()
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Under nohup, SIGHUP stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -21,6 +21,7 @@ from chengci.options.thresholds import ThresholdOptions
 from chengci.output.files import can_be_lost, refuse_overwriting
 from chengci.read import File, Input, Notes, Request, Source, list_sources
 from chengci.run.fork import refuse_forked_child
+from chengci.run.memory import share_one_heap
 from chengci.run.runner import Runner, start
 
 
@@ -78,6 +79,8 @@ class Job:
 def start_job(inputs: Input, options: Options) -> Iterator[Job]:
     """Faults in the options, the word lists and a given lexicon show before any text is read."""
     refuse_forked_child()
+    if options.only(RunOptions).memory:
+        share_one_heap()  # Before polars starts threads, whose heaps would stay.
     given = None
     if isinstance(options, LexiconOptions) and options.lexicon is not None:
         given = contents_of(options.lexicon)

@@ -23,8 +23,8 @@ _MOST_PARTITIONS_IN_MEMORY = 2**10
 _MOST_SPILLED_WINDOWS = 2**20
 #: Positions within a stretch are 32-bit; positions within the corpus are never needed.
 _MOST_STRETCH_IDS = 2**25
-#: The peak, over all later stages, of what one candidate needs.
-_CANDIDATE_BYTES = 220
+#: The peak, over all later stages, of what one candidate needs on two threads.
+CANDIDATE_BYTES = 220
 _MOST_CANDIDATES = 2**31 - 1
 _LINKED_AT_ONCE = 2**16
 
@@ -87,7 +87,7 @@ def _find_all(corpus: Corpus, runner: Runner, max_length: int, min_count: int) -
     )
 
     singles, parts = Tallies(len(corpus.alphabet)), []
-    most, found = min(_MOST_CANDIDATES, runner.table_bytes // _CANDIDATE_BYTES), len(corpus.alphabet)
+    most, found = min(_MOST_CANDIDATES, runner.table_bytes // CANDIDATE_BYTES), len(corpus.alphabet)
     find = partial(_find, stretches=stretches, layout=layout, min_count=min_count, symbols=len(corpus.alphabet))
     tasks = runner.split(range(layout.partitions), 16, at_least=layout.partitions // 16)
     for done, (tallies, part) in enumerate(runner.map(find, tasks, "Measuring"), 1):

@@ -33,7 +33,7 @@ class RunOptions(Options, section="Resources"):
         Kind("SIZE", "a size such as 500M or 2G", _size),
         "Memory budget, such as 2G; the rest spills to disk. Default: 60% of what is free.",
     )
-    workers: int | None = option(whole(1, 1024), "Threads. Default: one for each core.")
+    workers: int | None = option(whole(1, 1024), "Threads. Default: one for each core, as far as memory allows.")
     scheduler: str | Client | None = option(
         Kind("ADDRESS", "an address or a Dask Client", _scheduler), "Run on this Dask cluster."
     )

@@ -30,7 +30,7 @@ R = TypeVar("R")
 _LEAST_WORKING_BYTES = 64 * 2**20
 #: With no more than this, the encoded corpus goes to disk from its first shard on.
 _TIGHT_BYTES = 2**29
-_THREAD_BYTES = 48 * 2**20
+_THREAD_BYTES = 128 * 2**20
 _MOST_ASIDE = 3
 
 
@@ -143,7 +143,7 @@ def start(options: RunOptions) -> Iterator[Runner]:
         log.warning("chengci needs at least %dM of memory; it will spill all that it can", least)
         working_bytes, table_bytes = _LEAST_WORKING_BYTES, max(_LEAST_WORKING_BYTES, default_budget())
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    thread_count = options.workers or max(1, min(cores, working_bytes // _THREAD_BYTES))
+    thread_count = options.workers or min(cores, 1 + working_bytes // _THREAD_BYTES)
     is_frugal = options.memory is not None or working_bytes < _TIGHT_BYTES
     if not is_frugal:
         reuse_freed()

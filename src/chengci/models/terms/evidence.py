@@ -96,6 +96,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     word_kinds = looks.kinds[row_of_word] * (row_of_word >= 0)[:, None]
     others = np.flatnonzero((row_of_word < 0) & (table.count[: len(alphabet)] > 0))
     word_kinds[others] = look_at(spellings.gather(others), network, runner).kinds
+    entries, as_word, word_confidence = looked_up()
 
     # A string that nearly always has the same neighbour has little claim on its words.
     liberty = np.minimum(2 * (1 - table.shares[runs.nodes, :, COMMONEST].max(axis=1).astype(np.float32)), 1)
@@ -109,7 +110,7 @@ def gather(strings: Strings, words: pl.DataFrame, network: Network, runner: Runn
     is_title = (cues[sample.neighbours] == [CUES.index("title_opening"), CUES.index("title_closing")]).all(axis=1)
     is_mark = (sample.neighbours >= FIRST_MARK) & (sample.neighbours < alphabet.first_unit)
     sampled = np.bincount(sample.rows, minlength=len(runs)).clip(1)
-    entries, as_word, word_confidence = looked_up()
+    runner.release_freed()
     return Evidence(
         strings=strings,
         entries=entries,

@@ -68,7 +68,8 @@ def sample_occurrences(runs: Runs, merit: Array, runner: Runner) -> Occurrences:
     task = partial(_sample_shard, shared=shared, first_unit=runs.alphabet.first_unit)
     parts = list(runner.map(task, list(enumerate(runs.corpus.shards)), "Reading contexts"))
     columns = [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
-    del parts, shared, task
+    del parts, shared, task, by_node
+    runner.release_freed()
     sizes = np.bincount(columns[0])
     order = _order(columns[0], np.cumsum(sizes) - sizes)
     sample = Occurrences(*(columns.pop(0).take(order, axis=0) for _ in range(len(columns))))

@@ -1,7 +1,7 @@
 """One pass over the corpus, in which the shortlisted candidates share out its characters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 from chengci.encode.corpus import Corpus, Shard
 from chengci.measure import trie
 from chengci.measure.candidates import Candidates
-from chengci.measure.engine import default_min_count
+from chengci.measure.engine import CANDIDATE_BYTES, default_min_count
 from chengci.run.kernel import Array, aligned_zeros, kernel
 from chengci.run.runner import Runner
 from chengci.run.store import Shared, Store, Stored
@@ -66,6 +66,9 @@ def tally(
         traits,
         period=max(1, rarest // (_FIRST_SAMPLE if len(traits) else _SECOND_SAMPLE)),
     )
+    # Each further thread needs tallies of its own.
+    spare = (runner.table_bytes - len(candidates) * CANDIDATE_BYTES) // (4 * len(nodes) * _width(traits))
+    runner = replace(runner, thread_count=min(runner.thread_count, 2 + spare))
     # Where no count can overflow 32 bits, runs are long and the first one's tallies become the totals.
     is_narrow = candidates.count.max() <= lattice.MOST_POSITIONS
     run_size = _LONG_RUN if is_narrow else lattice.MOST_POSITIONS // 2
@@ -84,6 +87,10 @@ def tally(
     return PathTallies(nodes, row_of_node, sums, pairs)
 
 
+def _width(traits: Array) -> int:
+    return lattice.WIDTH if len(traits) else lattice.NARROW
+
+
 def _short_enough(runs: list[Sequence[Shard]]) -> list[Sequence[Shard]]:
     """Shards differ in size, so an even split by their number may still leave a run too long."""
     fits = [sum(shard.size for shard in run) <= lattice.MOST_POSITIONS for run in runs]
@@ -94,7 +101,7 @@ def _short_enough(runs: list[Sequence[Shard]]) -> list[Sequence[Shard]]:
 
 def _tally(shards: Sequence[Shard], shared: Shared[_Task], outbox: Store) -> tuple[Stored, Stored]:
     edges, weights, traits, period = shared.get()
-    sums = aligned_zeros((len(weights.prefix), lattice.WIDTH if len(traits) else lattice.NARROW), np.uint32)
+    sums = aligned_zeros((len(weights.prefix), _width(traits)), np.uint32)
     pairs = np.zeros(weights.pair.shape, np.uint32)
     for shard in shards:
         ids = shard.load() if period == 1 else _sample(shard.load(), weights.first_unit, period, len(traits) << 32)
