@@ -35,7 +35,8 @@ chengci.terms(story.read_text("utf-8") * 2 + "他用Redis和redis。\\n" * 9, wo
 
 
 def test_the_list_of_usual_kernels_is_current():
-    used = subprocess.check_output([sys.executable, "-c", LISTING, STORY], text=True)
+    # A run that compiles also lists the kernels that others call.
+    _, used = (subprocess.check_output([sys.executable, "-c", LISTING, STORY], text=True) for _ in range(2))
     assert used == USUAL_KERNELS.read_text("utf-8"), f"write this to {USUAL_KERNELS.name}:\n{used}"
 
 
