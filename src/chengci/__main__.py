@@ -1,10 +1,12 @@
 """The `chengci` program: how it starts, and how it ends."""
 
+import atexit
 import gc
 import io
 import os
 import signal
 import sys
+from contextlib import suppress
 from types import FrameType
 
 import click
@@ -16,7 +18,7 @@ from chengci.run.memory import share_one_heap
 
 
 def main() -> None:
-    # Start-up makes a million objects that never die. Collecting among them, here and at exit, takes 0.1 s.
+    # Start-up makes a million objects that never die. Collecting among them takes 0.1 s.
     gc.set_threshold(500_000)
     # A thread that comes back from a kernel would wait 5 ms for one that runs Python, and its core would lie idle.
     sys.setswitchinterval(0.0003)
@@ -36,9 +38,19 @@ def main() -> None:
         elif name != "stdin" and isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     in_shell.set(True)
-    status = _run()
-    gc.freeze()
-    sys.exit(status)
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # Now, so that the clean-ups of libraries that load later run before it.
+    statuses.append(_run())
+    sys.exit(statuses[0])
+
+
+def _leave(statuses: list[int]) -> None:
+    """After a run that ended in order, skip taking the interpreter apart, which takes up to 0.1 s."""
+    for status in statuses:
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
 
 
 def _run() -> int:
