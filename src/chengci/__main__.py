@@ -46,11 +46,11 @@ def main() -> None:
 
 def _leave(statuses: list[int]) -> None:
     """After a run that ended in order, skip taking the interpreter apart, which takes up to 0.1 s."""
-    for status in statuses:
+    if statuses:
         for stream in (sys.stdout, sys.stderr):
             with suppress(OSError):
                 stream.flush()
-        os._exit(status)
+        os._exit(statuses[0])
 
 
 def _run() -> int:

@@ -150,19 +150,21 @@ def usage_table(counted: Counted, tallies: PathTallies, log_odds: Array, runner:
     )
     shorter = [table.suffix, table.prefix]
     rows = [tallies.row_of_node[each[nodes]] for each in shorter]
-    kin = np.empty((5, 2, len(nodes)), np.float32)
+    kin = np.empty((5, 2, len(nodes)), np.float32).transpose(0, 2, 1)
+    longer_uses, longer_words, longer_count, longer_strings, sibling_share = kin
 
     def add_kin(side: int) -> None:
-        for column, (share, times) in enumerate([(used_share, count), (chance, 1), (chance, count)]):
-            kin[column, side] = np.bincount(rows[side], share * times, len(nodes))
-        kin[3, side] = _counts(shorter[side], len(table))[nodes]
-        kin[4, side] = _siblings(counted, tallies, used_share * is_long, side)
+        longer_uses[:, side] = np.bincount(rows[side], used_share * count, len(nodes))
+        longer_words[:, side] = np.bincount(rows[side], chance, len(nodes))
+        longer_count[:, side] = np.bincount(rows[side], chance * count, len(nodes))
+        longer_strings[:, side] = _counts(shorter[side], len(table))[nodes]
+        sibling_share[:, side] = _siblings(counted, tallies, used_share * is_long, side)
 
     sides = [runner.aside(partial(add_kin, side)) for side in (LEFT, RIGHT)]
     rival = _rivals(table, nodes, rows, chance)
     for wait in sides:
         wait()
-    usage = _Usage(count.astype(np.float32), log_odds, chance, used_share, rival, *kin.transpose(0, 2, 1))
+    usage = _Usage(count.astype(np.float32), log_odds, chance, used_share, rival, *kin)
     return FeatureTable(USAGE, usage.__getitem__, tallies.row_of_node, runner)
 
 
